@@ -1,0 +1,37 @@
+"""Helpers for the course's notebooks: data, training, plots, figures and exercises.
+
+Names are imported on first use, so reading data never waits for TensorFlow or Matplotlib.
+"""
+
+from importlib import import_module
+from typing import Any
+
+_HOMES = {
+    "DataError": "errors",
+    "Dataset": "data",
+    "Split": "data",
+    "load": "data",
+    "read_idx": "data",
+    "read_digits": "pictures",
+    "History": "history",
+    "Score": "history",
+    "evaluate": "training",
+    "predict": "training",
+    "train": "training",
+    "expect": "report",
+    "say": "report",
+    "table": "report",
+    "save": "saving",
+}
+
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,50 @@
+"""The record of a training run: what `train` returns, and what plots and figures read."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Score:
+    """How a model does on one split: mean cross-entropy, and `misses` among `count` images."""
+
+    loss: float
+    misses: int
+    count: int
+
+    @property
+    def accuracy(self) -> float:
+        """The share of images labelled correctly, from 0 to 1."""
+        return 1 - self.misses / self.count
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class History:
+    """One training run.
+
+    Attributes:
+        loss: The mean loss per image of each step's batch, before that step's update.
+        checkpoints: The numbers of steps done at each pause for scoring. The last is the end.
+        scores: For "validation" and each watched split, its `Score` at every checkpoint.
+        snapshots: `model.get_weights()` at every checkpoint, if snapshots were asked for. The
+            first checkpoint is then step 0.
+        steps_per_epoch: The steps in one pass over the training images.
+        seconds: The time the whole call took.
+        interrupted: Whether the run was stopped early.
+    """
+
+    loss: np.ndarray
+    checkpoints: list[int]
+    scores: dict[str, list[Score]]
+    snapshots: list[list[np.ndarray]]
+    steps_per_epoch: int
+    seconds: float
+    interrupted: bool = False
+
+    def accuracy(self, split: str = "validation") -> np.ndarray:
+        """One split's accuracy at every checkpoint."""
+        return np.array([score.accuracy for score in self.scores[split]])
+
+    def __repr__(self) -> str:
+        return f"History({len(self.loss):,} steps)"
