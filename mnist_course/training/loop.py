@@ -1,0 +1,96 @@
+"""The training step, looping inside one compiled graph."""
+
+from collections.abc import Callable
+from functools import partial
+
+import keras
+import numpy as np
+import tensorflow as tf
+
+from ..data import Split
+from . import fastpath
+
+Augment = Callable[[tf.Tensor, tf.Tensor, tf.Tensor], tf.Tensor]
+Loss = Callable[[tf.Tensor, tf.Tensor], tf.Tensor]
+
+
+def worth_compiling(model: keras.Model, steps: int, batch_size: int) -> bool:
+    """Whether XLA will repay the time it takes to compile this model.
+
+    The answer comes from counting, never from a clock, so one seed always gives one result.
+    """
+    if not fastpath.supports(model):
+        return False
+    weighted = [layer for layer in model.layers if hasattr(layer, "kernel")]
+    multiplications = sum(
+        np.prod(layer.kernel.shape) * np.prod(layer.output.shape[1:-1]) for layer in weighted
+    )
+    # Rough seconds on two cores. Only their ratio matters, and it differs little between machines.
+    saved_per_step = 1e-5 * len(model.trainable_variables) + 1.5e-11 * multiplications * batch_size
+    compiling = 0.1 + 0.05 * len(model.trainable_variables)
+    return bool(steps * saved_per_step > compiling)
+
+
+class Loop:
+    """Runs steps on request. `done` and `losses` are updated in the graph together with the
+    weights, so they agree with the model whenever an interruption comes.
+    """
+
+    def __init__(
+        self,
+        model: keras.Model,
+        split: Split,
+        optimizer: keras.Optimizer,
+        loss: Loss,
+        *,
+        steps: int,
+        batch_size: int,
+        summed: bool,
+        augment: Augment | None,
+        seed: int,
+    ) -> None:
+        compiled = worth_compiling(model, steps, batch_size)
+        forward = partial(fastpath.forward, model) if compiled else partial(model, training=True)
+        variables = model.trainable_variables
+        images, labels = tf.constant(split.images), tf.constant(split.labels, tf.int32)
+        self.done = tf.Variable(0, dtype=tf.int64)
+        self.losses = tf.Variable(np.zeros(steps, np.float32))
+        # The row numbers always arrive in an array of one size: another size would compile again.
+        self.capacity = int(np.clip(100_000 // batch_size, 1, 1000))
+        self.rows = np.zeros((self.capacity, batch_size), np.int32)
+
+        def step(rows: tf.Tensor) -> tf.Tensor:
+            batch = tf.cast(tf.gather(images, rows), tf.float32)
+            if augment:
+                key = tf.stack([tf.constant(seed, tf.int64), self.done])
+                batch = augment(batch, key, tf.cast(self.done, tf.float32) / steps)
+            with tf.GradientTape() as tape:
+                mean = tf.reduce_mean(loss(tf.gather(labels, rows), forward(batch)))
+                total = sum(model.losses, mean * batch_size if summed else mean)
+            optimizer.apply(tape.gradient(total, variables), variables)
+            self.losses.scatter_nd_update([[self.done]], [mean])
+            self.done.assign_add(1)
+            return mean
+
+        def run(rows: tf.Tensor, count: tf.Tensor) -> tf.Tensor:
+            _, last_loss = tf.while_loop(
+                lambda i, last_loss: (i < count) & tf.math.is_finite(last_loss),
+                lambda i, _: (i + 1, step(rows[i])),
+                (0, 0.0),
+                parallel_iterations=1,
+            )
+            return last_loss
+
+        self.graph = tf.function(run, jit_compile=compiled, autograph=False)
+
+    def run(self, rows: np.ndarray) -> float:
+        """One step for each row of row numbers, stopping early at a loss that is not finite.
+
+        Returns the last step's loss.
+        """
+        self.rows[: len(rows)] = rows
+        return float(self.graph(self.rows, tf.constant(len(rows))))
+
+    def history(self) -> np.ndarray:
+        """The loss of every step so far."""
+        return self.losses[: int(self.done)].numpy()
