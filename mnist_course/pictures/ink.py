@@ -1,0 +1,92 @@
+"""Telling ink from paper, whatever their colours and however the light falls."""
+
+import numpy as np
+from PIL import Image, ImageOps
+from scipy import ndimage
+
+WINDOWS = np.array([5, 9, 17, 33, 65, 129])  # sizes to try, in a picture about 400 pixels long
+
+
+def find_ink(picture: Image.Image) -> np.ndarray:
+    """How much darker each pixel is than the paper round it, from 0 to 1 (height × width).
+
+    Pale ink on a dark ground counts as dark on pale. The desk round the paper is NaN.
+    """
+    pale_ink, window = _survey(picture)
+    if pale_ink:
+        picture = ImageOps.invert(picture)
+    small = picture.reduce(max(picture.size) // 700 + 1)
+    window = max(5, round(window * max(small.size))) | 1
+    paper = _paint_out(_channels(small), window)
+    # Let the darker side of an edge win, or the rim of each shadow would pass for a stroke.
+    paper = ndimage.minimum_filter(paper, (1, 3, 3))
+    blank = np.stack([_stretch(channel, picture) for channel in paper], dtype=np.float32)
+    darker = np.maximum(blank - _channels(picture), 0) / (np.maximum(blank, 60) + 10)
+    # A yellow pen darkens only blue, and should show. Pencil darkens all three, and should
+    # outdo a blue printed line.
+    ink = (darker.max(axis=0) + darker.min(axis=0)) / 2
+    if max(picture.size) > 300:
+        ink = ndimage.gaussian_filter(ink, 0.7, radius=1)
+
+    # Grain, of the paper or of a wooden desk, is the faint "ink" that lies everywhere.
+    step = max(max(picture.size) // 100, window * picture.width // small.width // 3)
+    grain = ndimage.percentile_filter(ink[::step, ::step], 35, size=11)
+    ink = np.maximum(ink - 2 * _stretch(grain, picture), 0)
+    ink[_stretch(_desk(255 - paper if pale_ink else paper, pale_ink), picture) > 0] = np.nan
+    return ink
+
+
+def _channels(picture: Image.Image) -> np.ndarray:
+    return np.stack([np.asarray(channel) for channel in picture.split()])
+
+
+def _stretch(values: np.ndarray, picture: Image.Image) -> np.ndarray:
+    return np.asarray(Image.fromarray(values).resize(picture.size, Image.Resampling.BILINEAR))
+
+
+def _paint_out(channels: np.ndarray, window: int) -> np.ndarray:
+    """The picture (3 × height × width) without the dark marks that are narrower than `window`."""
+    half = window // 2
+    padded = np.pad(channels, ((0, 0), (half, half), (half, half)), mode="edge")
+    return ndimage.grey_closing(padded, (1, window, window))[:, half:-half, half:-half]
+
+
+def _survey(picture: Image.Image) -> tuple[bool, float]:
+    """Whether the ink is pale, and a window wider than its strokes, as a share of the long side.
+
+    Strokes are narrower than the gaps between them and sharper than shadows. So the ink is the
+    shade whose sharp edges are painted out by the smallest window.
+    """
+    small = _channels(_about_400(picture))
+    edges = np.zeros((2, len(WINDOWS)))
+    for shade, channels in enumerate([small, 255 - small]):
+        for size, window in enumerate(WINDOWS):
+            marks = (_paint_out(channels, window) - channels).max(axis=0)
+            steepness = ndimage.morphological_gradient(marks, 3).astype(np.float32)
+            edges[shade, size] = np.square(np.maximum(steepness - 12, 0)).sum()
+    brightness = np.median(small.max(axis=0)) / 255
+    dark, pale = edges @ (1 / WINDOWS) * [0.3 + brightness, 1.3 - brightness]
+    found = edges[int(pale > dark)]
+    window = WINDOWS[np.argmax(found >= 0.85 * found.max())]
+    return bool(pale > dark), min(2 * window / max(small.shape), 0.4)
+
+
+def _about_400(picture: Image.Image) -> Image.Image:
+    scale = 400 / max(picture.size)
+    size = (max(1, round(picture.width * scale)), max(1, round(picture.height * scale)))
+    return picture.resize(size, Image.Resampling.BILINEAR, reducing_gap=2)
+
+
+def _desk(paper: np.ndarray, pale_ink: bool) -> np.ndarray:
+    """255 where the ground is unlike both the picture's middle and its most paper-like part."""
+    colours = paper[:, ::2, ::2].astype(np.float32) + 20
+    _, height, width = colours.shape
+    middle = colours[:, height // 3 : height - height // 3, width // 3 : width - width // 3]
+    level = colours.mean(axis=0) * (-1 if pale_ink else 1)
+    page = np.zeros((height, width), bool)
+    for sample in middle.reshape(3, -1), colours[:, level >= np.percentile(level, 90)]:
+        ratio = np.log(colours / np.median(sample, axis=1)[:, None, None])
+        # A shadow dims red, green and blue about alike, and only so far.
+        page |= (np.ptp(ratio, axis=0) < 0.25) & (np.abs(ratio.mean(axis=0)) < 1.1)
+    page = ndimage.binary_fill_holes(ndimage.minimum_filter(page, 3))
+    return np.uint8(255) * ~page
