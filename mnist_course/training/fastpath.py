@@ -11,8 +11,17 @@ import keras
 import numpy as np
 import tensorflow as tf
 from keras import layers
+from tensorflow.compiler.tf2xla.python import xla
 
-ANY_LAYOUT = (layers.Rescaling, layers.ReLU, layers.Activation, layers.Dropout)
+AS_THEY_ARE = (
+    layers.Activation,
+    layers.Dense,
+    layers.Flatten,
+    layers.ReLU,
+    layers.Rescaling,
+    layers.Reshape,
+    layers.ZeroPadding2D,
+)
 BATCH_LAST = (3, 1, 2, 0)  # swaps batch and channels, so it also undoes itself
 
 
@@ -35,9 +44,7 @@ def _supports(layer: keras.Layer) -> bool:
             return layer.trainable and layer.axis == -1 and layer.center and layer.scale
         case layers.Dropout:
             return layer.noise_shape is None and layer.rate < 1
-    return type(layer) in (
-        *ANY_LAYOUT, layers.Dense, layers.Flatten, layers.Reshape, layers.ZeroPadding2D
-    )  # fmt: skip
+    return type(layer) in AS_THEY_ARE
 
 
 def forward(model: keras.Sequential, x: tf.Tensor) -> tf.Tensor:
@@ -62,6 +69,8 @@ def forward(model: keras.Sequential, x: tf.Tensor) -> tf.Tensor:
 
 
 def _convolve(layer: layers.Conv2D, x: tf.Tensor) -> tf.Tensor:
+    # Without the barrier, XLA recomputes the layers before for every window that reads them.
+    x = tf.grad_pass_through(lambda maps: xla.optimization_barrier(maps)[0])(x)
     if layer.padding == "same":
         sides = zip(x.shape[1:3], layer.kernel_size, layer.strides, strict=True)
         extra = [max((size - 1) // stride * stride + k - size, 0) for size, k, stride in sides]

@@ -21,13 +21,13 @@ def worth_compiling(model: keras.Model, steps: int, batch_size: int) -> bool:
     """
     if not fastpath.supports(model):
         return False
-    weighted = [layer for layer in model.layers if hasattr(layer, "kernel")]
-    multiplications = sum(
-        np.prod(layer.kernel.shape) * np.prod(layer.output.shape[1:-1]) for layer in weighted
-    )
-    # Rough seconds on two cores. Only their ratio matters, and it differs little between machines.
-    saved_per_step = 1e-5 * len(model.trainable_variables) + 1.5e-11 * multiplications * batch_size
-    compiling = 0.1 + 0.05 * len(model.trainable_variables)
+    kinds = [type(layer) for layer in model.layers]
+    dropouts, convolutions = kinds.count(keras.layers.Dropout), kinds.count(keras.layers.Conv2D)
+    variables = len(model.trainable_variables)
+    # Seconds, fitted to the course's networks on two cores. Only the ratio of the two matters.
+    saved_per_image = 2e-6 * dropouts + 6e-6 * convolutions
+    saved_per_step = 5e-6 * variables + 5e-10 * model.count_params() + batch_size * saved_per_image
+    compiling = 0.05 + 0.04 * variables + 0.1 * convolutions
     return bool(steps * saved_per_step > compiling)
 
 
