@@ -1,0 +1,46 @@
+"""Run notebooks and store their outputs as they are committed.
+
+Usage: python tools/refresh.py book/02-softmax-regression.ipynb [...]
+
+Text and pictures stay. Widget state, the figures' data and TensorFlow's start-up messages go.
+"""
+
+import os
+import sys
+import time
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+from mnist_course.report import STRICT
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+def refresh(path: Path) -> None:
+    notebook = nbformat.read(path, as_version=4)
+    NotebookClient(
+        notebook,
+        timeout=600,
+        record_timing=False,
+        store_widget_state=False,
+        coalesce_streams=True,
+        resources={"metadata": {"path": path.parent}},
+    ).execute()
+    notebook.metadata.pop("widgets", None)
+    for cell in notebook.cells:
+        if cell.cell_type == "code":
+            cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
+            for output in cell.outputs:
+                if output.get("data", {}).pop(WIDGET, None):
+                    output.data.pop("text/html", None)
+    nbformat.write(notebook, path)
+
+
+if __name__ == "__main__":
+    os.environ[STRICT] = "1"
+    for name in sys.argv[1:]:
+        started = time.perf_counter()
+        refresh(Path(name))
+        print(f"{name}: {time.perf_counter() - started:.0f} s")
