@@ -1,1 +1,20 @@
 """Interactive figures. Each runs in the browser, so it works in JupyterLab and in the book."""
+
+from .bench import training_bench
+from .convolutions import feature_maps
+from .pixels import byte_explorer
+from .predictions import confusion, drawing_pad
+from .signals import dropout, saturation
+from .weights import hidden_units, weights_over_time
+
+__all__ = [
+    "byte_explorer",
+    "confusion",
+    "drawing_pad",
+    "dropout",
+    "feature_maps",
+    "hidden_units",
+    "saturation",
+    "training_bench",
+    "weights_over_time",
+]

@@ -1,9 +1,14 @@
 """Real Chromium. Every page opened here must log no error and ask nothing of the network."""
 
 import os
+import re
 import shutil
+import subprocess
+import sys
+import time
 from pathlib import Path
 
+import nbformat
 import pytest
 
 BOOK = Path(__file__).parents[2] / "book" / "_build" / "html"
@@ -83,3 +88,60 @@ def book(built, visit):
     return lambda name, **options: started(
         visit((built / f"{name}.html").as_uri(), **options), options
     )
+
+
+@pytest.fixture
+def lab(visit, tmp_path):
+    """Open a notebook in a private JupyterLab on this machine, and run all its cells."""
+    settings = tmp_path / "settings" / "@jupyterlab" / "notebook-extension"
+    settings.mkdir(parents=True)
+    # Lay out every cell, not only those in sight.
+    (settings / "tracker.jupyterlab-settings").write_text('{"windowingMode": "none"}')
+    folders = {
+        "JUPYTERLAB_SETTINGS_DIR": "settings",
+        "JUPYTERLAB_WORKSPACES_DIR": "workspaces",
+        "JUPYTER_CONFIG_DIR": "config",
+        "JUPYTER_DATA_DIR": "data",
+        "JUPYTER_RUNTIME_DIR": "runtime",
+    }
+    environment = os.environ | {name: str(tmp_path / folder) for name, folder in folders.items()}
+    command = [
+        *[
+            sys.executable,
+            "-m",
+            "jupyterlab",
+            "--no-browser",
+            "--allow-root",
+            "--expose-app-in-browser",
+        ],
+        *["--ip=127.0.0.1", "--port=0", f"--ServerApp.root_dir={tmp_path}"],
+        *["--LabApp.news_url=None", "--LabApp.extension_manager=readonly"],
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    ]
+    log = tmp_path / "lab.log"
+    with log.open("w") as output:
+        server = subprocess.Popen(command, env=environment, stdout=output, stderr=output)
+    pages = []
+
+    def run_notebook(notebook):
+        nbformat.write(notebook, tmp_path / "notebook.ipynb")
+        for _ in range(600):
+            if found := re.search(r"(http://127.0.0.1:[1-9]\d*/)lab(\?token=\w+)", log.read_text()):
+                break
+            assert server.poll() is None, log.read_text()
+            time.sleep(0.1)
+        assert found, log.read_text()
+        page = visit(f"{found[1]}lab/tree/notebook.ipynb{found[2]}", home=found[1])
+        pages.append(page)
+        page.set_default_timeout(120_000)
+        page.wait_for_function(
+            "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus === 'idle'"
+        )
+        page.evaluate("jupyterapp.commands.execute('notebook:run-all-cells')")
+        return page
+
+    yield run_notebook
+    for page in pages:
+        page.close()  # first, or it would log the lost connection
+    server.terminate()
+    server.wait()

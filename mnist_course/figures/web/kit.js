@@ -7,6 +7,67 @@ export function h(tag, attributes = {}, ...children) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else element.setAttribute(name, value);
   }
-  element.append(...children.flat());
+  element.append(...children.flat(Infinity));
   return element;
+}
+
+export const range = (count) => Array.from({ length: count }, (_, i) => i);
+export const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+export const argmax = (values) => values.indexOf(Math.max(...values));
+
+/** Entry `i` along the first axis of an array from Python. */
+export function item(array, i) {
+  const size = array.length / array.shape[0];
+  return array.subarray(i * size, (i + 1) * size);
+}
+
+/** The largest absolute value. */
+export function peak(values) {
+  let top = 0;
+  for (let i = 0; i < values.length; i++) top = Math.max(top, Math.abs(values[i]));
+  return top;
+}
+
+const WHOLE = new Intl.NumberFormat("en-GB");
+const ROUGH = new Intl.NumberFormat("en-GB", { maximumSignificantDigits: 2 });
+const minus = (text) => text.replace(/^-(?=[0.]*$)/, "").replace("-", "−");
+export const whole = (n) => minus(WHOLE.format(n));
+export const percent = (share, places = 0) => `${(100 * share).toFixed(places)}%`;
+/** A probability, which is never rounded up to certainty. */
+export const odds = (chance) => (chance >= 0.995 ? ">99%" : percent(chance));
+export const fixed = (n, places = 2) => minus(n.toFixed(places));
+export const plus = (n, places = 2) => `${n < 0 ? "−" : "+"} ${fixed(Math.abs(n), places)}`;
+/** Two significant figures, without an exponent where that is reasonable. */
+export const rough = (n) =>
+  n && Math.abs(Math.log10(Math.abs(n))) > 5 ? minus(n.toExponential(1)) : minus(ROUGH.format(n));
+
+/** A heading over some contents. The heading may be an element that changes. */
+export const panel = (title, ...children) =>
+  h("div", { class: "panel" }, h("div", { class: "title" }, title), ...children);
+
+/** Text that screen readers read out when it changes. */
+export const status = () => h("p", { role: "status" });
+
+export function slider(name, { value, ...limits }, oninput) {
+  const input = h("input", { type: "range", "aria-label": name, ...limits });
+  const output = h("span", { class: "value" });
+  input.value = value;
+  input.addEventListener("input", () => oninput(input.valueAsNumber));
+  return Object.assign(h("label", { class: "slider" }, h("span", {}, name), input, output), {
+    show(position, text) {
+      input.value = position;
+      input.ariaValueText = output.textContent = text;
+    },
+  });
+}
+
+/** Radio buttons that look like a row of tabs. `names` are for options that are pictures. */
+export function choice(name, options, onchange, { names = options, chosen = 0 } = {}) {
+  const buttons = options.map((option, i) => {
+    const radio = h("input", { type: "radio", name, "aria-label": names[i] });
+    radio.checked = i === chosen;
+    radio.addEventListener("change", () => onchange(i));
+    return h("label", {}, radio, option);
+  });
+  return h("div", { class: "choice", role: "radiogroup", "aria-label": name }, buttons);
 }
