@@ -23,7 +23,7 @@ SLIDERS: dict[str, tuple[list[Any], Any]] = {
 }
 HOW_TO_RUN = (
     "This is a picture of the bench, because training needs Python. To use it, run "
-    "`jupyter lab book/`, open this chapter and choose Run > Run All Cells."
+    "“jupyter lab book/”, open this chapter and choose Run All Cells from the Run menu."
 )
 
 
@@ -61,11 +61,12 @@ class Bench(widgets.VBox):
         try:
             history = self.run(*values)
             name = "{} {}, scale {:g}, rate {:g}, dropout {:g}".format(*values)
+            result = f"{history.accuracy()[-1]:.1%}"
             number = max(self.runs, default=0) + 1
-            self.runs[number] = name, history
+            self.runs[number] = f"{number}. {name}: {result}", history
             self.runs.pop(number - len(COLOURS), None)
             self._draw()
-            self.status.value = f"Run {number}: {history.accuracy()[-1]:.1%} on validation."
+            self.status.value = f"Run {number}: {result} on validation."
         except FloatingPointError:
             self.status.value = "The loss blew up. Try a smaller rate or a smaller scale."
         except Exception as error:  # JupyterLab would hide it in its log console.
@@ -82,25 +83,24 @@ class Bench(widgets.VBox):
         figure, (left, right) = canvas(1, 2, height=2.6 + 0.2 * len(self.runs))
         left.set(xlabel="Step", ylabel="Training loss", yscale="log")
         right.set(xlabel="Step", ylabel="Validation accuracy (%)")
-        for number, (name, history) in self.runs.items():
+        for number, (label, history) in self.runs.items():
             look = {"color": COLOURS[(number - 1) % len(COLOURS)]}
             look |= {"lw": "2.4"} if number == max(self.runs) else {"lw": "1.1"}
             groups = np.array_split(history.loss, min(len(history.loss), 60))
             left.plot(np.cumsum([len(g) for g in groups]), [g.mean() for g in groups], **look)
-            label = f"{number}. {name}: {history.accuracy()[-1]:.1%}"
             right.plot(history.checkpoints, 100 * history.accuracy(), ".-", label=label, **look)
         if self.runs:
             figure.legend(loc="outside lower left")
         self.curves.value = png(figure)
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
+    def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         markup, preview = still_forms(
             Path(__file__).with_name("bench.png").read_bytes(),
             "The bench: five sliders and a Train button, above the curves of three runs.",
-            f"{self.caption} {HOW_TO_RUN}".replace("`", '"'),
+            f"{self.caption} {HOW_TO_RUN}",
         )
         forms = {"text/plain": "<Training bench>", "text/html": markup, **preview}
-        return super()._repr_mimebundle_(**kwargs) | forms
+        return super()._repr_mimebundle_(**kwargs) | forms, {}
 
 
 def training_bench(

@@ -20,6 +20,11 @@ def assorted(split: Split) -> Split:
     return split[np.sort(rows)[:EXAMPLES]]
 
 
+def check_labels(split: Split, classes: int) -> None:
+    if split.labels.max() >= classes:
+        raise ValueError(f"The model has {classes} classes, but a label is {split.labels.max()}.")
+
+
 def offer(split: Split) -> dict[str, object]:
     """A split in the form that the browser's picker of digits takes."""
     return {"images": split.images, "labels": split.labels.tolist()}

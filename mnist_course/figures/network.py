@@ -30,6 +30,8 @@ def layers_of(model: Any) -> list[Any]:
             f"Figures show up to {MAX_PARAMETERS:,} parameters, and this model has "
             f"{model.count_params():,}. Make its layers narrower."
         )
+    if not all(np.isfinite(weights).all() for weights in model.get_weights()):
+        raise ValueError("This model's weights hold NaN. Train a new one with a smaller rate.")
     return model.layers
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..data import Split
 from ..plots.canvas import canvas, png
-from .examples import assorted, first, offer
+from .examples import assorted, check_labels, first
 from .network import layer_values, softmax, steps
 from .stills import figure, still
 from .widget import Widget
@@ -29,8 +29,7 @@ def confusion(
     classes = predict(model, first(split, 1).images).shape[1]
     if classes > MAX_CLASSES:
         raise ValueError(f"This figure shows up to {MAX_CLASSES} classes, not {classes}.")
-    if split.labels.max() >= classes:
-        raise ValueError(f"The model has {classes} classes, but a label is {split.labels.max()}.")
+    check_labels(split, classes)
     chances = softmax(predict(model, split.images))
     cells = split.labels.astype(np.int64) * classes + chances.argmax(1)
     counts = np.bincount(cells, minlength=classes**2)

@@ -8,7 +8,7 @@ from scipy.special import expit, log_softmax
 
 from ..data import Split
 from ..plots.canvas import canvas, png
-from .examples import EXAMPLES, first, offer
+from .examples import EXAMPLES, check_labels, first, offer
 from .network import dense_layers, layer_values, softmax, steps
 from .stills import figure, still
 from .widget import Widget
@@ -74,6 +74,7 @@ def saturation(
     layers = dense_layers(model, batch.images)
     if len(layers) < 2:
         raise ValueError("This model has no hidden layer to saturate. Add a Dense layer.")
+    check_labels(batch, layers[-1][0].units)
     random, pixels = np.random.default_rng(0), layers[0][1]
     draws = [random.standard_normal(layer.kernel.shape, np.float32) for layer, _ in layers]
     glorot = [float(np.sqrt(2 / sum(draw.shape))) for draw in draws]

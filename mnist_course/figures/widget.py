@@ -37,7 +37,8 @@ def pack(array: np.ndarray, bits: int = 16) -> dict[str, Any]:
 
 def modules(script: Path) -> dict[str, str]:
     """The source of a script and of all it imports, by file name, with imports first."""
-    source, found = read(script), {}
+    source = read(script)
+    found: dict[str, str] = {}
     for relative in re.findall(r'from "(\.[^"]+\.js)"', source):
         found |= modules(script.parent / relative)
     return found | {script.name: source}

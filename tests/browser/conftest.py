@@ -93,10 +93,13 @@ def book(built, visit):
 @pytest.fixture
 def lab(visit, tmp_path):
     """Open a notebook in a private JupyterLab on this machine, and run all its cells."""
-    settings = tmp_path / "settings" / "@jupyterlab" / "notebook-extension"
-    settings.mkdir(parents=True)
-    # Lay out every cell, not only those in sight.
-    (settings / "tracker.jupyterlab-settings").write_text('{"windowingMode": "none"}')
+    for plugin, setting in {
+        "notebook-extension/tracker": '{"windowingMode": "none"}',  # lay out cells out of sight too
+        "apputils-extension/notification": '{"fetchNews": "false"}',
+    }.items():
+        path = tmp_path / "settings" / "@jupyterlab" / f"{plugin}.jupyterlab-settings"
+        path.parent.mkdir(parents=True)
+        path.write_text(setting)
     folders = {
         "JUPYTERLAB_SETTINGS_DIR": "settings",
         "JUPYTERLAB_WORKSPACES_DIR": "workspaces",

@@ -1,0 +1,218 @@
+"""What figures work out in Python, what they refuse, and the forms that they are shown in."""
+
+import base64
+import io
+import json
+import subprocess
+import sys
+import zlib
+
+import keras
+import numpy as np
+import pytest
+import tensorflow as tf
+from keras import layers
+from PIL import Image
+
+from mnist_course import History, Score, Split, figures, predict
+from mnist_course.figures.signals import first_step
+from mnist_course.figures.widget import VIEW, pack
+
+RANDOM = np.random.default_rng(0)
+SPLIT = Split(RANDOM.integers(0, 256, (60, 28, 28), np.uint8), np.arange(60) % 10)
+
+
+def model_of(*middle, classes=10):
+    keras.utils.set_random_seed(0)
+    return keras.Sequential(
+        [keras.Input((28, 28)), layers.Rescaling(1 / 255), *middle, layers.Dense(classes)]
+    )
+
+
+def dense():
+    return model_of(layers.Flatten(), layers.Dense(7, "relu"))
+
+
+def convolutional(*more):
+    image = layers.Reshape((28, 28, 1))
+    return model_of(image, layers.Conv2D(2, 5, 4), *more, layers.Flatten())
+
+
+def history_of(model=None, frames=2):
+    snapshots = [model.get_weights()] * frames if model else []
+    scores = {"validation": [Score(1.0, 1, 100)] * frames}
+    return History(np.ones(frames), list(range(frames)), scores, snapshots, 1, 1.0)
+
+
+def unpacked(array):
+    raw = zlib.decompress(base64.b64decode(array["packed"]))
+    return np.frombuffer(raw, array["type"]).reshape(array["shape"]) * array["scale"]
+
+
+def data_of(figure):
+    return json.loads(figure.spec)["data"]
+
+
+MAKERS = {
+    "bytes": lambda **options: figures.byte_explorer(SPLIT.images, **options),
+    "weights": lambda **options: figures.weights_over_time(
+        model := dense(), history_of(model), SPLIT, **options
+    ),
+    "units": lambda **options: figures.hidden_units({"$a^": dense()}, SPLIT, **options),
+    "saturation": lambda **options: figures.saturation(dense(), SPLIT, **options),
+    "dropout": lambda **options: figures.dropout(dense(), SPLIT, **options),
+    "maps": lambda **options: figures.feature_maps(convolutional(), SPLIT, **options),
+    "confusion": lambda **options: figures.confusion(dense(), SPLIT, **options),
+    "pad": lambda **options: figures.drawing_pad(dense(), **options),
+    "bench": lambda **options: figures.training_bench(lambda *_: history_of(), **options),
+}
+
+
+@pytest.mark.parametrize("make", MAKERS.values(), ids=MAKERS)
+def test_a_figure_has_every_form(make):
+    shown = [make(), make(caption="<marquee>")]
+    plain, captioned = [figure._repr_mimebundle_()[0] for figure in shown]
+    assert set(plain) == {"text/plain", "text/html", "image/png", VIEW}
+    assert plain["text/plain"] == captioned["text/plain"]
+    assert "&lt;marquee&gt;" in captioned["text/html"]
+    assert "<marquee>" not in captioned["text/html"]
+    still = base64.b64decode(plain["image/png"])
+    assert len(still) < 60_000
+    assert np.asarray(Image.open(io.BytesIO(still)).convert("L")).std() > 10
+
+
+def test_the_byte_explorer_does_not_wait_for_tensorflow():
+    check = "import sys; from mnist_course import figures; sys.exit('tensorflow' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
+@pytest.mark.parametrize("size", [0, 1e-9, 1, 1e9])
+def test_packing_keeps_sixteen_bits_at_any_size(size):
+    values = size * np.random.default_rng(1).normal(size=(5, 9))
+    assert np.abs(unpacked(pack(values)) - values).max() <= np.abs(values).max() / 65_000
+
+
+@pytest.mark.parametrize("activation", ["sigmoid", "relu"])
+def test_saturation_backpropagates_as_tensorflow_does(activation):
+    hidden = [layers.Dense(width, activation) for width in (9, 6, 4)]
+    model = model_of(layers.Flatten(), *hidden)
+    kernels = model.trainable_weights[::2]
+    with tf.GradientTape() as tape:
+        logits = model(SPLIT.images)
+        loss = keras.losses.SparseCategoricalCrossentropy(from_logits=True)(SPLIT.labels, logits)
+    sizes = [np.sqrt(np.mean(np.square(g))) for g in tape.gradient(loss, kernels)]
+    pixels = SPLIT.images.reshape(-1, 784) / 255
+    found = first_step(pixels, SPLIT.labels, [k.numpy() for k in kernels], activation)
+    assert found["loss"] == pytest.approx(float(loss), rel=1e-4)
+    assert found["gradients"] == pytest.approx(sizes, rel=1e-3)
+
+
+def test_a_hidden_units_favourites_excite_it_most():
+    model = model_of(layers.Flatten(), layers.Dense(5, "tanh"))
+    outputs = keras.Sequential(model.layers[:-1])(SPLIT.images).numpy()
+    [found] = data_of(figures.hidden_units({"a": model}, SPLIT))
+    for unit, rows in enumerate(found["favourites"]):
+        best = SPLIT.images[np.argsort(-outputs[:, unit])[: len(rows)]]
+        assert np.array_equal(unpacked(found["images"])[rows], best)
+    assert unpacked(found["outgoing"]) == pytest.approx(model.get_weights()[2], abs=1e-4)
+
+
+def test_each_confusion_cell_holds_its_own_digits():
+    model = dense()
+    answers = predict(model, SPLIT.images).argmax(1)
+    found = data_of(figures.confusion(model, SPLIT))
+    assert sorted(found["rows"]) == list(range(60))
+    assert found["cells"] == [10 * SPLIT.labels[row] + answers[row] for row in found["rows"]]
+    assert found["counts"] == [found["cells"].count(cell) for cell in range(100)]
+    assert np.array_equal(unpacked(found["images"]), SPLIT.images[found["rows"]])
+
+
+def test_a_long_history_is_thinned_but_keeps_both_ends():
+    model = model_of(layers.Flatten())
+    frames = data_of(figures.weights_over_time(model, history_of(model, 500), SPLIT))["frames"]
+    assert (len(frames), frames[0]["step"], frames[-1]["step"]) == (40, 0, 499)
+
+
+@pytest.mark.parametrize(
+    ("layer", "cause"),
+    [
+        (lambda: layers.LayerNormalization(), "LayerNormalization"),
+        (lambda: layers.AveragePooling2D(2), "AveragePooling2D"),
+        (lambda: layers.Conv2D(2, 2, dilation_rate=2), "dilation_rate"),
+        (lambda: layers.Conv2D(2, 2, groups=2), "groups=2"),
+        (lambda: layers.BatchNormalization(axis=1), "axis=1"),
+        (lambda: layers.ReLU(negative_slope=0.1), "negative_slope"),
+        (lambda: layers.Dense(3, "gelu"), "activation gelu"),
+        (lambda: layers.Activation("softmax"), "activation softmax"),
+    ],
+)
+def test_the_pad_names_a_layer_that_it_cannot_run(layer, cause):
+    odd = layer()
+    with pytest.raises(ValueError, match=f"cannot run layer '{odd.name}'.*{cause}"):
+        figures.drawing_pad(convolutional(odd))
+
+
+def diverged():
+    model = dense()
+    model.set_weights([np.full_like(w, np.nan) for w in model.get_weights()])
+    return model
+
+
+def functional():
+    image = keras.Input((28, 28))
+    return keras.Model(image, layers.Dense(10)(layers.Flatten()(image)))
+
+
+@pytest.mark.parametrize(
+    ("mistake", "advice"),
+    [
+        (lambda: figures.byte_explorer(SPLIT.images / 255), "uint8"),
+        (lambda: figures.drawing_pad(functional()), "keras.Sequential"),
+        (lambda: figures.drawing_pad(model_of()), "Flatten"),
+        (lambda: figures.drawing_pad(model_of(layers.Flatten(), classes=6400)), "5,000,000"),
+        (lambda: figures.drawing_pad(diverged()), "smaller rate"),
+        (lambda: figures.hidden_units({"a": diverged()}, SPLIT), "smaller rate"),
+        (lambda: figures.confusion(diverged(), SPLIT), "smaller rate"),
+        (lambda: figures.dropout(dense(), SPLIT[:0]), "no images"),
+        (lambda: figures.dropout(model_of(layers.Flatten()), SPLIT), "no hidden"),
+        (lambda: figures.saturation(model_of(layers.Flatten()), SPLIT), "no hidden"),
+        (lambda: figures.saturation(dense(), Split(SPLIT.images, SPLIT.labels + 5)), "label is 14"),
+        (lambda: figures.hidden_units({"a": convolutional()}, SPLIT), "feature_maps"),
+        (lambda: figures.feature_maps(dense(), SPLIT), "no Conv2D"),
+        (lambda: figures.weights_over_time(dense(), history_of(), SPLIT), "snapshots=True"),
+        (lambda: figures.weights_over_time(dense(), history_of(convolutional()), SPLIT), "another"),
+        (lambda: figures.confusion(model_of(layers.Flatten(), classes=3), SPLIT), "3 classes"),
+    ],
+)
+def test_a_mistake_is_explained(mistake, advice):
+    with pytest.raises(ValueError, match=advice):
+        mistake()
+
+
+def test_the_bench_trains_only_when_asked_and_keeps_earlier_runs():
+    calls = []
+    bench = figures.training_bench(lambda *settings: calls.append(settings) or history_of())
+    assert not calls
+    bench.train.click()
+    first = bench.curves.value
+    bench.settings["Activation"].value = "relu"
+    bench.settings["Dropout"].value = 0.5
+    bench.train.click()
+    assert calls == [(128, "sigmoid", 1, 0.01, 0), (128, "relu", 1, 0.01, 0.5)]
+    assert list(bench.runs) == [1, 2]
+    assert bench.curves.value != first
+    bench.clear.click()
+    assert not bench.runs
+
+
+@pytest.mark.parametrize(
+    ("error", "message"), [(FloatingPointError(), "blew up"), (KeyError("<b>"), "&lt;b&gt;")]
+)
+def test_the_bench_reports_a_failed_run_and_carries_on(error, message):
+    def run(*_):
+        raise error
+
+    bench = figures.training_bench(run)
+    bench.train.click()
+    assert message in bench.status.value
+    assert not bench.train.disabled
