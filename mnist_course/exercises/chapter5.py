@@ -1,0 +1,122 @@
+"""Checks for chapter 5, on dropout and optimisers."""
+
+from dataclasses import replace
+
+import keras
+import numpy as np
+from keras import layers
+
+from ..data import Split, load
+from ..training import evaluate
+from .judging import call, close, compare, numbers, reach, require, several
+from .networks import build_recipe, trained_accuracy
+from .verdict import Answer, exercise
+
+
+@exercise
+def momentum_step(answer: Answer) -> str:
+    """One step of gradient descent with momentum."""
+    weights, old, gradient = np.random.default_rng(0).normal(size=(3, 4))
+    for rate, momentum in [(0.1, 0.9), (0.5, 0.25)]:
+        result = call(answer, weights, old, gradient, rate, momentum)
+        moved, velocity = several(result, "the weights", "the velocity")
+        kept, push = momentum * old, rate * gradient
+        slips = {
+            "Your velocity is pushed uphill.": kept + push,
+            "Your velocity forgets its past.": -push,
+            "Your ball has no friction: `momentum` is not used.": old - push,
+            "You return the old velocity, so it can never build up.": old,
+            "Return the weights first, then the velocity.": weights + kept - push,
+        }
+        compare(velocity, kept - push, "For the velocity", slips)
+        slips = {
+            "The weights move by the old velocity. Use the new one.": weights + old,
+            "The weights move against the velocity, which already points downhill.": (
+                weights - kept + push
+            ),
+        }
+        compare(moved, weights + kept - push, "For the weights", slips)
+    return "That is `keras.optimizers.SGD(rate, momentum=0.9)`, and one half of Adam."
+
+
+@exercise
+def epoch_to_keep(answer: Answer) -> str:
+    """Early stopping."""
+    late, early = "You wait one epoch too long before giving up.", "You give up too soon."
+    cases: list[tuple[list[int], int, int, dict[str, int]]] = [
+        ([9, 6, 7, 8], 2, 1, {"That is where you stopped. Return the best epoch.": 3}),
+        ([9, 6, 7, 8, 9, 9, 2], 2, 1, {"You look at epochs after you should have stopped.": 6}),
+        ([9, 6, 7, 8, 2], 2, 1, {late: 4}),
+        ([9, 6, 7, 8, 2], 3, 4, {early: 1}),
+        ([9, 10, 6, 7, 5], 2, 4, {"A new best loss should restore all your patience.": 2}),
+        ([3, 9, 8, 7, 1], 3, 0, {"Progress means beating the best loss, not the last one.": 4}),
+        ([5, 4, 4, 4, 1], 2, 1, {"Equalling the best loss is not progress.": 4}),
+        ([4, 3, 2], 1, 2, {}),
+        ([7], 3, 0, {}),
+    ]
+    for losses, patience, best, slips in cases:
+        slips["That is the loss itself. Return its index."] = losses[best]
+        case = f"For the losses {losses} and patience {patience}"
+        compare(call(answer, list(losses), patience), best, case, slips)
+    return "Keras has this as `keras.callbacks.EarlyStopping`."
+
+
+@exercise
+def dropout_layer(answer: Answer) -> str:
+    """A keep probability turned into a rate."""
+    keras.utils.set_random_seed(0)
+    ones = np.ones((100, 200), "float32")
+    for keep in (0.75, 0.4, 1.0):
+        layer = call(answer, keep)
+        output = numbers(layer(ones, training=True), ones.shape, "Your layer's output")
+        kept = np.mean(output != 0)
+        found = f"With `keep_prob={keep}`, your layer keeps {kept:.0%} of the units."
+        require(abs(kept - (1 - keep)) > 0.02, f"{found} That is the share it should drop.")
+        require(abs(kept - keep) < 0.02, f"{found} It should follow `keep_prob`.")
+        require(abs(output.mean() - 1) < 0.05, "Your layer changes the average activation.")
+        require(close(layer(ones, training=False), ones), "In testing it should change nothing.")
+    return "The old `keep_prob` and today's `rate` add up to 1."
+
+
+@exercise
+def measure_accuracy(answer: Answer) -> str:
+    """Scoring in testing mode."""
+    keras.utils.set_random_seed(0)
+    model = keras.Sequential(
+        [keras.Input((28, 28)), layers.Flatten(), layers.Dropout(0.5), layers.Dense(10)]
+    )
+    rng = np.random.default_rng(0)
+    images = rng.integers(0, 256, (400, 28, 28), dtype=np.uint8)
+    labels = np.argmax(model(images), axis=1)
+    labels[:100] = (labels[:100] + 1) % 10  # so the model is right on exactly three quarters
+    results = [float(numbers(call(answer, model, images, labels), ())) for _ in range(4)]
+    scores = ", ".join(f"{result:.3f}" for result in results)
+    require(len(set(results)) == 1, f"Four calls on the same images gave {scores}.")
+    require(model.layers[1].rate == 0.5, "You have altered the model, which may be trained again.")
+    require(results[0] <= 1, "Return a share from 0 to 1.")
+    require(
+        abs(results[0] - 0.75) < 0.003,
+        f"Your score is steady at {results[0]:.1%}, but the whole network scores 75%. "
+        "Are units still being dropped?",
+    )
+    return "Dropout is for training only."
+
+
+@exercise
+def sceptical_network(answer: Answer) -> str:
+    """A network that resists false labels."""
+    model, optimizer = build_recipe(answer, most_parameters=300_000)
+    data = load()
+    labels = data.train.labels[:2000].copy()
+    rng = np.random.default_rng(0)
+    labels[rng.permutation(2000)[:1000]] = rng.integers(0, 10, 1000)
+    careless = Split(data.train.images[:2000], labels)
+    accuracy = trained_accuracy(model, optimizer, replace(data, train=careless), steps=1000)
+    agreement = evaluate(model, careless).accuracy
+    # Half the labels are true, and a tenth of the others are right by luck.
+    found = f"It agrees with {agreement:.0%} of its training labels; about 55% of them are true."
+    if agreement > 0.6:
+        advice = f"{found} It is memorising false ones."
+    else:
+        advice = f"{found} It is held back too much, or is learning too slowly."
+    return reach(accuracy, 0.78, advice)
