@@ -1,0 +1,76 @@
+"""Quizzes, hints and solutions in the built book and in JupyterLab."""
+
+from pathlib import Path
+
+import nbformat
+import pytest
+from playwright.sync_api import expect
+
+BOOK = Path(__file__).parents[2] / "book"
+CHAPTER = "02-softmax-regression"
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_the_quiz_is_answered_by_keyboard_on_a_phone(book, scheme):
+    page = book(CHAPTER, width=375, color_scheme=scheme)
+    choices = page.locator("details.choice").all()
+    assert len(choices) >= 12
+    # The right answer must not show until it is opened.
+    look = "e => [getComputedStyle(e).borderColor, getComputedStyle(e).backgroundColor].join()"
+    assert len({choice.evaluate(look) for choice in choices}) == 1
+    choices[0].locator("summary").focus()
+    for choice in choices[:4]:
+        reason = choice.locator("blockquote")
+        assert not reason.is_visible()
+        page.keyboard.press("Enter")
+        assert reason.is_visible()
+        box = choice.locator("summary").bounding_box()
+        assert box["height"] >= 40 and box["x"] + box["width"] <= 375
+        page.keyboard.press("Tab")
+    assert len({choice.evaluate(look) for choice in choices[:4]}) == 2
+
+
+def test_without_javascript_the_quiz_explains_itself(book):
+    right = book(CHAPTER, java_script_enabled=False).locator("details.choice.right").first
+    assert "Right." not in right.inner_text()
+    right.locator("summary").press("Enter")
+    assert "Right." in right.inner_text()
+
+
+def test_hints_open_one_at_a_time(book):
+    first, second = book(CHAPTER).locator("details.hint").all()[:2]
+    assert not second.is_visible()
+    first.get_by_text("Hint 1").click()
+    assert second.is_visible() and not second.locator("p").is_visible()
+    second.get_by_text("Hint 2").click()
+    assert second.locator("p").is_visible()
+
+
+def test_a_link_leads_to_its_solution_and_spoils_no_other(book):
+    page = book(CHAPTER)
+    page.get_by_role("link", name="Worked solution to 2.4").click()
+    page.wait_for_url("**/solutions/*")
+    section = page.locator(":target")
+    assert "Exercise 2.4" in section.locator("h2").inner_text()
+    assert page.locator(".solution pre:visible").count() == 0
+    section.get_by_text("Show the solution").click()
+    assert "def batch_loss" in page.locator(".solution pre:visible").inner_text()
+
+
+def test_an_exercise_and_a_question_in_jupyterlab(lab):
+    notebook = nbformat.read(BOOK / "01-reading-idx.ipynb", 4)
+    setup, blank, question = (
+        next(cell for cell in notebook.cells if tag in cell.metadata.get("tags", []))
+        for tag in ("exercise-setup", "exercise", "quiz")
+    )
+    broken = nbformat.v4.new_code_cell(blank.source.replace("raise NotImplementedError", "1 / 0"))
+    notebook.cells = [setup, broken, blank, question]
+    page = lab(notebook)
+    verdicts = page.locator(".jp-OutputArea").get_by_role("status")
+    expect(verdicts).to_contain_text(["1 / 0", "Not attempted yet."], timeout=60_000)
+
+    # JupyterLab also has uses for Enter: it must open the choice, and not edit the cell.
+    right = page.locator("details.choice.right")
+    expect(right.locator("blockquote")).to_be_hidden()
+    right.locator("summary").press("Enter")
+    expect(right.locator("blockquote")).to_be_visible()
