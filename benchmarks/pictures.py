@@ -23,6 +23,7 @@ from mnist_course.pictures import read_digits
 from mnist_course.pictures.examples import photograph, write
 
 CHAPTER = Path(__file__).parents[1] / "book" / "08-your-own-data.ipynb"
+BICUBIC = Image.Resampling.BICUBIC
 Rng = np.random.Generator
 
 
@@ -46,7 +47,8 @@ def grainy(ink: np.ndarray, rng: Rng) -> np.ndarray:
 
 def specks(picture: Image.Image, rng: Rng) -> Image.Image:
     for _ in range(60):
-        ImageDraw.Draw(picture).circle(rng.random(2) * picture.size, rng.uniform(1, 4), "#333")
+        place = tuple(rng.random(2) * picture.size)
+        ImageDraw.Draw(picture).circle(place, rng.uniform(1, 4), "#333")
     return picture
 
 
@@ -54,12 +56,12 @@ def from_an_angle(picture: Image.Image, rng: Rng) -> Image.Image:
     """Perspective, and the lens's blur."""
     width, height = picture.size
     skew = (1.06, 0.1 * width / height, -0.03 * width, 0, 1.16, 0, 0, 0.16 / height)
-    seen = picture.transform(picture.size, Image.Transform.PERSPECTIVE, skew, Image.BICUBIC)
+    seen = picture.transform(picture.size, Image.Transform.PERSPECTIVE, skew, BICUBIC)
     return seen.filter(ImageFilter.GaussianBlur(1))
 
 
 def on_wood(picture: Image.Image, rng: Rng) -> Image.Image:
-    page = ImageOps.expand(picture.convert("RGBA"), 200).rotate(rng.uniform(-8, 8), Image.BICUBIC)
+    page = ImageOps.expand(picture.convert("RGBA"), 200).rotate(rng.uniform(-8, 8), BICUBIC)
     grain = ndimage.gaussian_filter(rng.normal(size=(page.height, page.width)), (2, 30))
     wood = (1 + 0.15 * grain / grain.std())[..., None] * (150, 105, 65)
     return Image.composite(page, Image.fromarray(np.clip(wood, 0, 255).astype(np.uint8)), page)
@@ -156,7 +158,8 @@ def accuracy(label: Callable[[np.ndarray], np.ndarray], count: int, seed: int) -
             part = chosen[start : start + each]
             with tempfile.TemporaryDirectory() as folder:
                 try:
-                    found = read_digits(kind.make(part.images, Path(folder), rng.integers(2**31)))
+                    path = kind.make(part.images, Path(folder), int(rng.integers(2**31)))
+                    found = read_digits(path)
                 except DataError:
                     continue
             right += (label(found) == part.labels).sum() if len(found) == each else 0

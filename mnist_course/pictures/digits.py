@@ -22,7 +22,7 @@ class Mark:
 
 def find_digits(ink: np.ndarray) -> list[Mark]:
     """The digits in a map of ink, in reading order, each cut out and set upright."""
-    pieces, size = _pieces(ink)
+    pieces, size = _writing(_pieces(ink), ink)
     digits = []
     for points in _join(pieces, size):
         height, width = _span(points)
@@ -49,37 +49,49 @@ def _span(points: np.ndarray) -> np.ndarray:
 
 
 def _is_stroke(points: np.ndarray) -> bool:
-    """False for a dot, a blot or a punched hole: ink packed as closely as in a disc."""
-    return bool(2 * np.pi * points.var(axis=0).sum() > 1.15 * len(points))
+    """False for a dot, a blot or a slab: ink packed almost as closely as in a disc."""
+    height, width = _span(points)
+    slab = len(points) > 0.85 * height * width and height < 2 * width < 8 * height
+    return bool(2 * np.pi * points.var(axis=0).sum() > 1.15 * len(points) and not slab)
 
 
-def _pieces(ink: np.ndarray) -> tuple[list[np.ndarray], float]:
-    """The connected pieces of ink that may belong to digits, and a typical digit's height."""
+def _pieces(ink: np.ndarray) -> list[np.ndarray]:
+    """The connected pieces of ink, without those much fainter than the pen."""
     clear = ink[ink > 0.07]
-    if not clear.size:
+    pen = np.percentile(clear, 80) if clear.size else 0
+    if pen < 0.115:
         raise DataError(NO_INK)
-    pen = np.percentile(clear, 80)
     labels, _ = ndimage.label(ink > max(0.25 * pen, 0.04), np.ones((3, 3)))
-    pieces, at_edge = [], []
-    for label, points in ndimage.value_indices(labels, ignore_value=0).items():
-        if len(points[0]) >= 6 and ink[points].max() > max(0.4 * pen, 0.09):
-            piece = np.column_stack(points)
-            (top, left), (bottom, right) = piece.min(axis=0) - 2, piece.max(axis=0) + 3
-            outside = min(top, left) < 0 or bottom > ink.shape[0] or right > ink.shape[1]
-            pieces.append(piece)
-            at_edge.append(outside or np.isnan(ink[top:bottom, left:right]).any())
-        if len(pieces) > MAX_PIECES:
-            raise DataError(f"it has over {MAX_PIECES:,} separate marks. Crop it to the digits.")
+    labels[np.bincount(labels.ravel())[labels] < 6] = 0
+    found = ndimage.value_indices(labels, ignore_value=0).values()
+    pieces = [np.column_stack(at) for at in found if ink[at].max() > max(0.4 * pen, 0.1)]
+    if len(pieces) > MAX_PIECES:
+        raise DataError(f"it has over {MAX_PIECES:,} separate marks. Crop it to the digits.")
+    return pieces
+
+
+def _writing(pieces: list[np.ndarray], ink: np.ndarray) -> tuple[list[np.ndarray], float]:
+    """The pieces that are not dirt, frames or clutter, and a typical digit's height."""
     strokes = np.array([_is_stroke(piece) for piece in pieces])
     if not strokes.any():
         raise DataError(NO_INK)
-    heights, widths = np.array([_span(piece) for piece in pieces]).T
+    first, last = np.array([(piece.min(axis=0), piece.max(axis=0)) for piece in pieces]).swapaxes(
+        0, 1
+    )
+    heights, longest = (last - first + 1)[:, 0], (last - first + 1).max(axis=1)
+    keep = np.ones(len(pieces), bool)
+    for large in np.flatnonzero(longest > 0.3 * max(ink.shape)):  # a table, or the paper's outline
+        within = strokes & ((first > first[large]) & (last < last[large])).all(axis=1)
+        keep[large] = heights[within].sum() < 0.7 * heights[large]
+    surroundings = np.hstack([np.maximum(first - 2, 0), last + 3])
+    by_desk = np.array([np.isnan(ink[a:c, b:d]).any() for a, b, c, d in surroundings])
+    at_edge = by_desk | ((first < 2) | (last + 3 > ink.shape)).any(axis=1)
     # Specks are many but short, and what comes in from the edge is seldom writing.
-    votes = strokes * heights**1.5 * np.where(at_edge, 0.03, 1)
+    votes = keep * strokes * heights**1.5 * np.where(at_edge, 0.03, 1)
     size = float(np.quantile(heights, 0.5, weights=votes, method="inverted_cdf"))
-    longest = np.maximum(heights, widths)
-    stray = np.array(at_edge) & ((longest > 2 * size) | (longest < 0.3 * size))
-    keep = ~stray & (longest > np.where(strokes, 0.1, 0.2) * size)
+    keep &= ~(at_edge & ((longest > 2 * size) | (longest < 0.3 * size)))
+    keep &= longest > np.where(strokes, 0.1, 0.2) * size
+    keep &= ~by_desk
     return [piece for piece, kept in zip(pieces, keep, strict=True) if kept], size
 
 

@@ -50,7 +50,7 @@ def photograph(
             page[:, (np.arange(ink.shape[1]) + rng.integers(ruled)) % ruled < 2] = (160, 182, 210)
         else:
             page[:, ink.shape[1] // 12 :][:, :2] = (215, 95, 105)
-    page += ink[..., None] * (np.float32(colour) - page)
+    page += ink[..., None] * (np.array(colour, np.float32) - page)
     picture = Image.fromarray(page.astype(np.uint8))
     if desk:
         picture = ImageOps.expand(picture, max(ink.shape) // 10, desk)
@@ -67,7 +67,7 @@ def photograph(
 
 def _skeleton(shape: np.ndarray) -> np.ndarray:
     """Peel pixels off a shape until only a line is left (Guo and Hall's thinning, 1989)."""
-    shape, before = np.pad(shape, 1), None
+    shape, before = np.pad(shape, 1), np.empty(0)
     while not np.array_equal(shape, before):
         before = shape.copy()
         for view in shape, shape[::-1, ::-1]:

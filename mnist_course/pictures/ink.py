@@ -57,24 +57,31 @@ def _survey(picture: Image.Image) -> tuple[bool, float]:
     Strokes are narrower than the gaps between them and sharper than shadows. So the ink is the
     shade whose sharp edges are painted out by the smallest window.
     """
-    small = _channels(_about_400(picture))
-    edges = np.zeros((2, len(WINDOWS)))
+    size = [max(1, round(400 * side / max(picture.size))) for side in picture.size]
+    picture = picture.resize((size[0], size[1]), Image.Resampling.BILINEAR, reducing_gap=2)
+    small = _channels(picture)
+    outline = ndimage.morphological_gradient(small, (1, 3, 3)).max(axis=0)
+    texture = _stretch(ndimage.percentile_filter(outline[::5, ::5], 20, size=7), picture)
+    floor = np.float32(3) * texture + np.array([8, 24], np.float32)[:, None, None]
+
+    def edges(steepness: np.ndarray) -> np.ndarray:
+        """How much edge there is above the texture: all of it, and the sharp part."""
+        return np.square(np.maximum(np.minimum(steepness, outline) - floor, 0)).sum(axis=(1, 2))
+
+    found = np.zeros((2, 2, len(WINDOWS)))  # all or sharp; dark or pale; window
     for shade, channels in enumerate([small, 255 - small]):
-        for size, window in enumerate(WINDOWS):
+        for index, window in enumerate(WINDOWS):
             marks = (_paint_out(channels, window) - channels).max(axis=0)
-            steepness = ndimage.morphological_gradient(marks, 3).astype(np.float32)
-            edges[shade, size] = np.square(np.maximum(steepness - 12, 0)).sum()
-    brightness = np.median(small.max(axis=0)) / 255
-    dark, pale = edges @ (1 / WINDOWS) * [0.3 + brightness, 1.3 - brightness]
-    found = edges[int(pale > dark)]
-    window = WINDOWS[np.argmax(found >= 0.85 * found.max())]
-    return bool(pale > dark), min(2 * window / max(small.shape), 0.4)
-
-
-def _about_400(picture: Image.Image) -> Image.Image:
-    scale = 400 / max(picture.size)
-    size = (max(1, round(picture.width * scale)), max(1, round(picture.height * scale)))
-    return picture.resize(size, Image.Resampling.BILINEAR, reducing_gap=2)
+            found[:, shade, index] = edges(ndimage.morphological_gradient(marks, 3))
+    # In a bold digit the gaps are narrow too, but only the ink accounts for the whole outline.
+    whole = np.clip(found[0, :, -1] / (found[0, :, -1].max() + 1), 0.45, 1)
+    dark, pale = found[0] @ WINDOWS**-1.5 * whole
+    pale_ink = bool(pale > 1.05 * dark)
+    sharp = found[1, int(pale_ink)]
+    if sharp[-1] < (0.8 if sharp[-2] < 0.75 * sharp[-1] else 0.6) * edges(outline)[1]:
+        sharp = sharp[:3]  # wide windows are only cutting the corners off the paper
+    window = WINDOWS[np.argmax(sharp >= 0.85 * sharp.max() - 1000)]
+    return pale_ink, min(window / 200, 0.4)
 
 
 def _desk(paper: np.ndarray, pale_ink: bool) -> np.ndarray:

@@ -46,6 +46,8 @@ def open_picture(path: str | Path) -> Image.Image:
 def _decode(picture: Image.Image) -> Image.Image:
     if picture.width * picture.height > MAX_PIXELS:
         raise DataError(TOO_LARGE)
+    if min(picture.size) < 3 or max(picture.size) < 8:
+        raise DataError("it has too few pixels to hold a digit. Use a larger picture.")
     # A phone's JPEG (MPO) or HEIC holds extra pictures too, but they are previews and depth maps.
     if picture.format not in ("MPO", "HEIF") and getattr(picture, "is_animated", False):
         raise DataError("it has several pages or frames. Save the one you want by itself.")
@@ -87,7 +89,12 @@ def _with_margin(picture: Image.Image) -> Image.Image:
     shapes, _ = ndimage.label(contrast > max(contrast.max() / 2, 30), np.ones((3, 3)))
     shape = shapes == 1 + np.bincount(shapes.ravel(), minlength=2)[1:].argmax()
     sides = [shape[:3].any(0), shape[-3:].any(0), shape[:, :3].any(1), shape[:, -3:].any(1)]
-    sharp = np.abs(np.diff(contrast, axis=1))[np.diff(shape, axis=1)]  # unlike a shadow's edge
-    if all(1 <= ndimage.label(side)[1] <= 3 for side in sides) and np.mean(sharp > 8) > 0.5:
-        return ImageOps.expand(picture, max(picture.size) // 4, tuple(paper.astype(int).tolist()))
-    return picture
+    sharp = np.abs(np.diff(contrast))[np.diff(shape)] > 8  # as a shadow's edge is not
+    if not all(1 <= ndimage.label(side)[1] <= 3 for side in sides) or sharp.sum() <= sharp.size / 2:
+        return picture
+    small[ndimage.maximum_filter(shape, 7)] = paper
+    blank = np.asarray(Image.fromarray(small.astype(np.uint8)).resize((5, 5)).resize(picture.size))
+    margin = max(picture.size) // 4
+    page = Image.fromarray(np.pad(blank, ((margin, margin), (margin, margin), (0, 0)), mode="edge"))
+    page.paste(picture, (margin, margin))
+    return page

@@ -43,4 +43,4 @@ def _crop(ink: np.ndarray) -> np.ndarray:
 def _resize(ink: np.ndarray, side: int) -> np.ndarray:
     height, width = (max(1, round(length * side / max(ink.shape))) for length in ink.shape)
     picture = Image.fromarray(ink.astype(np.float32))
-    return np.clip(picture.resize((width, height), Image.Resampling.LANCZOS), 0, 1)
+    return np.asarray(picture.resize((width, height), Image.Resampling.LANCZOS)).clip(0, 1)

@@ -1,0 +1,213 @@
+"""Generated pictures must give back the digits they were made from, in order."""
+
+import runpy
+import struct
+import subprocess
+import sys
+import zlib
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageOps
+from scipy import ndimage
+
+from mnist_course import DataError, load, read_digits
+from mnist_course.pictures import read_sheet
+from mnist_course.pictures.examples import photograph, write
+
+KINDS = runpy.run_path(str(Path(__file__).parents[1] / "benchmarks" / "pictures.py"))["KINDS"]
+VALIDATION = load().validation
+DIGITS = VALIDATION.images[[1, 2, 3, 4, 5, 7, 13, 15]]  # 0 4 1 9 2 3 6 7
+INK = np.pad(write(DIGITS, 4, cell=84, pen=3), 40)
+
+
+def assert_same_digits(found, originals):
+    """Each image found is closely like its own original, and more so than like any other."""
+    assert found.shape == originals.shape and found.dtype == np.uint8
+    blurred = ndimage.gaussian_filter(np.vstack([found, originals]) / 255, (0, 1, 1))
+    likeness = np.corrcoef(blurred.reshape(-1, 784))[: len(found), len(found) :]
+    assert likeness.diagonal().min() > 0.7
+    assert likeness.argmax(axis=1).tolist() == list(range(len(found)))
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(picture, name="picture.png", **options):
+        if isinstance(picture, np.ndarray):
+            picture = Image.fromarray(picture.astype(np.uint8))
+        picture.save(tmp_path / name, **options)
+        return tmp_path / name
+
+    return save
+
+
+def packed(images, gap):
+    """One row of ink, with exactly `gap` pixels between one digit's box and the next."""
+    cells = [write([image], cell=112, pen=4) for image in images]
+    return np.pad(np.hstack([np.pad(c[:, c.any(0)], ((0, 0), (0, gap))) for c in cells]), 30)
+
+
+@pytest.mark.parametrize("name", KINDS)
+def test_every_kind_of_picture(name, tmp_path):
+    kind = KINDS[name]
+    if kind.shape == (1, 1):
+        assert_same_digits(read_digits(kind.make(DIGITS[4:5], tmp_path, 0)), DIGITS[4:5])
+    else:
+        assert_same_digits(
+            read_digits(replace(kind, shape=(2, 4)).make(DIGITS, tmp_path, 0)), DIGITS
+        )
+
+
+@pytest.mark.parametrize(
+    "name",
+    [name for name, kind in KINDS.items() if kind.scene] + ["specks of dirt", "16-bit TIFF"],
+)
+def test_blank_paper_is_refused(name, tmp_path):
+    kind = replace(KINDS[name], pen=None)
+    path = kind.make(np.zeros((np.prod(kind.shape), 28, 28), np.uint8), tmp_path, 0)
+    with pytest.raises(DataError, match=f"{path.name}: no ink was found"):
+        read_digits(path)
+
+
+@pytest.mark.parametrize(
+    ("mode", "colour"), [("L", 0), ("1", 1), ("RGBA", (9, 9, 9, 0)), ("I;16", 0), ("F", np.nan)]
+)
+def test_one_flat_colour_is_refused(saved, mode, colour):
+    with pytest.raises(DataError, match="no ink"):
+        read_digits(saved(Image.new(mode, (60, 40), colour), "flat.tif"))
+
+
+def test_a_hand_s_shadow_is_not_ink(saved):
+    shadow = np.zeros_like(INK)
+    shadow[100:, 150:300] = shadow[30:, 170:200] = 1
+    light = 230 * (1 - 0.4 * ndimage.gaussian_filter(shadow, 5))
+    assert_same_digits(read_digits(saved(light * (1 - 0.8 * INK))), DIGITS)
+    with pytest.raises(DataError, match="no ink"):
+        read_digits(saved(light))
+
+
+def test_mnist_s_own_images_come_back_nearly_unchanged(saved):
+    found = np.concatenate([read_digits(saved(image)) for image in DIGITS])
+    assert np.abs(found - DIGITS.astype(int)).mean() < 12
+    for image in found:
+        rows, columns = ndimage.find_objects(np.sign(image))[0]
+        assert max(rows.stop - rows.start, columns.stop - columns.start) == 20
+        assert ndimage.center_of_mass(image) == pytest.approx((14, 14), abs=0.51)
+
+
+@pytest.mark.parametrize("suffix", ["heic", "avif", "webp", "gif", "bmp", "tif", "ppm", "jp2"])
+def test_formats(saved, suffix):
+    assert_same_digits(read_digits(saved(photograph(INK), f"数字.{suffix}")), DIGITS)
+
+
+@pytest.mark.parametrize("mode", ["1", "LA", "P", "RGBA"])
+def test_drawings_with_few_colours_or_transparency(saved, mode):
+    black = Image.new("RGBA", INK.shape[::-1])
+    black.putalpha(Image.fromarray(np.uint8(255 * INK)))
+    picture = Image.fromarray(INK < 0.5) if mode == "1" else black.convert(mode)
+    assert_same_digits(read_digits(saved(picture)), DIGITS)
+
+
+@pytest.mark.parametrize(
+    ("orientation", "stored", "suffix"),
+    [
+        (2, "FLIP_LEFT_RIGHT", "jpg"),
+        (3, "ROTATE_180", "png"),
+        (6, "ROTATE_90", "jpg"),
+        (6, "ROTATE_90", "heic"),
+        (6, "ROTATE_90", "tif"),
+        (8, "ROTATE_270", "webp"),
+    ],
+)
+def test_photos_stored_sideways(saved, orientation, stored, suffix):
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    turned = photograph(INK).transpose(Image.Transpose[stored])
+    assert_same_digits(read_digits(saved(turned, f"p.{suffix}", exif=exif.tobytes())), DIGITS)
+
+
+def test_close_digits_stay_apart(saved):
+    assert_same_digits(read_digits(saved(photograph(packed(DIGITS, 9)))), DIGITS)
+
+
+@pytest.mark.parametrize("count", [1, 3, 8])
+def test_ones_are_not_ruled_lines(saved, count):
+    strokes = np.tile(np.pad(np.zeros((120, 3)), ((1, 1), (20, 20)), constant_values=255), count)
+    assert len(read_digits(saved(strokes))) == count
+
+
+def test_a_five_keeps_its_detached_bar(saved):
+    picture = Image.new("L", (300, 300), 255)
+    pen = ImageDraw.Draw(picture)
+    pen.line([(110, 70), (100, 140), (170, 150), (175, 210), (100, 230)], 0, 5)
+    pen.line([(140, 68), (210, 60)], 0, 5)
+    (mark,) = read_sheet(saved(picture)).marks
+    assert mark.box == pytest.approx((98, 58, 211, 233), abs=3)
+
+
+def test_digits_in_a_table(saved):
+    ink = INK.copy()
+    ink[40:209:84, 40:377] = ink[40:209, 40:377:84] = 1
+    assert_same_digits(read_digits(saved(255 - 255 * ink)), DIGITS)
+
+
+def test_a_small_sheet_on_a_large_dark_desk(saved):
+    picture = ImageOps.expand(photograph(INK), (50, 50, 500, 400), (40, 35, 30))
+    assert_same_digits(read_digits(saved(picture)), DIGITS)
+
+
+def test_digits_that_run_together_are_refused(saved):
+    ink = packed(DIGITS[:4], 0)
+    ink[85:89, 40:-40] = 1
+    with pytest.raises(DataError, match="mark 1 in row 1 is too wide"):
+        read_digits(saved(255 - 255 * np.pad(ink, 200)))
+
+
+@pytest.mark.parametrize("content", [b"", b"<!DOCTYPE html>", b"%PDF-1.7", b"%!PS-Adobe-3.0 EPSF"])
+def test_a_file_that_is_no_picture(tmp_path, content):
+    (tmp_path / "photo.jpg").write_bytes(content)
+    with pytest.raises(DataError, match=r"photo\.jpg: .*not a picture\. Export"):
+        read_digits(tmp_path / "photo.jpg")
+
+
+def test_a_missing_file_and_a_folder(tmp_path):
+    with pytest.raises(DataError, match=r"gone\.png: there is no such file"):
+        read_digits(tmp_path / "gone.png")
+    with pytest.raises(DataError, match="Name one picture"):
+        read_digits(tmp_path)
+
+
+@pytest.mark.parametrize("suffix", ["jpg", "png", "heic", "avif", "webp", "gif", "bmp", "tif"])
+@pytest.mark.parametrize("share", [0.001, 0.5, 0.9])
+def test_a_file_cut_short(saved, suffix, share):
+    path = saved(photograph(INK[:100, :100]), f"cut.{suffix}")
+    path.write_bytes(path.read_bytes()[: int(share * path.stat().st_size)])
+    with pytest.raises(DataError, match=f"cut.{suffix}: .*(cut short|not a picture)"):
+        read_digits(path)
+
+
+def test_later_pages_are_not_passed_over(saved):
+    path = saved(photograph(INK), "scan.tif", save_all=True, append_images=[photograph(INK)])
+    with pytest.raises(DataError, match="several pages"):
+        read_digits(path)
+
+
+@pytest.mark.parametrize(
+    ("side", "cause"), [(12_000, "cut short"), (12_300, "150,000,000"), (10**6, "150,000,000")]
+)
+def test_the_pixel_limit_is_checked_from_the_header(saved, side, cause):
+    path = saved(Image.new("1", (8, 8)))
+    content = bytearray(path.read_bytes())
+    content[16:24] = struct.pack(">II", side, side)
+    content[29:33] = struct.pack(">I", zlib.crc32(content[12:29]))
+    path.write_bytes(content)
+    with pytest.raises(DataError, match=cause):
+        read_digits(path)
+
+
+def test_reading_pictures_needs_neither_tensorflow_nor_matplotlib():
+    code = "import sys, mnist_course.pictures.examples; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert "scipy" in loaded and not {"tensorflow", "keras", "matplotlib"} & set(loaded)
