@@ -151,7 +151,7 @@ def accuracy(label: Callable[[np.ndarray], np.ndarray], count: int, seed: int) -
     print("|---|---|---|---|")
     for number, (name, kind) in enumerate(KINDS.items()):
         each, rng = np.prod(kind.shape), np.random.default_rng([seed, number])
-        # The first 2,000 validation digits served to choose the reader's thresholds.
+        # The reader's thresholds were chosen on the first 2,000 validation digits, and seed 1.
         chosen = validation[2000:][rng.permutation(3000)[: -(-count // each) * each]]
         right = 0
         for start in range(0, len(chosen), each):
@@ -195,7 +195,7 @@ def speed() -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--digits", type=int, default=90, help="of each kind; 0 for times only")
-    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--seed", type=int, default=2)
     options = parser.parse_args()
     if options.digits:
         accuracy(chapter_network(), options.digits, options.seed)

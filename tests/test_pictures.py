@@ -147,6 +147,20 @@ def test_a_five_keeps_its_detached_bar(saved):
     assert mark.box == pytest.approx((98, 58, 211, 233), abs=3)
 
 
+def test_a_flat_digit_is_kept_and_an_underline_is_not(saved):
+    ink = np.pad(packed(DIGITS[:3], 40), ((0, 0), (0, 100)))
+    flat = write(DIGITS[4:5], cell=112)[::2]
+    ink[60:116, -132:-20] = flat
+    ink[150:153, 30:130] = 1
+    assert len(read_digits(saved(255 - 255 * ink))) == 4
+
+
+def test_digits_at_the_paper_s_edge_are_kept_and_a_pen_beside_them_is_not(saved):
+    picture = photograph(INK[:196], desk=(90, 70, 50))
+    ImageDraw.Draw(picture).line([(465, 40), (435, 230)], (20, 20, 25), 18)
+    assert_same_digits(read_digits(saved(picture)), DIGITS)
+
+
 def test_digits_in_a_table(saved):
     ink = INK.copy()
     ink[40:209:84, 40:377] = ink[40:209, 40:377:84] = 1

@@ -26,7 +26,7 @@ def find_digits(ink: np.ndarray) -> list[Mark]:
     digits = []
     for points in _join(pieces, size):
         height, width = _span(points)
-        dash = height < 0.6 * size and width > 2 * height
+        dash = height < 0.6 * size and width > 3.5 * height
         if height >= max(0.35 * size, 8) and _is_stroke(points) and not dash:
             digits.append(points)
     if not digits:
@@ -35,7 +35,7 @@ def find_digits(ink: np.ndarray) -> list[Mark]:
     for row_number, row in enumerate(rows, 1):
         for place, index in enumerate(row, 1):
             height, width = _span(digits[index])
-            if width > 2.2 * height:
+            if width > max(2.2 * height, 1.6 * size):
                 raise DataError(
                     f"mark {place} in row {row_number} is too wide to be one digit. "
                     "Leave gaps between digits, and crop away anything else."
@@ -91,7 +91,10 @@ def _writing(pieces: list[np.ndarray], ink: np.ndarray) -> tuple[list[np.ndarray
     size = float(np.quantile(heights, 0.5, weights=votes, method="inverted_cdf"))
     keep &= ~(at_edge & ((longest > 2 * size) | (longest < 0.3 * size)))
     keep &= longest > np.where(strokes, 0.1, 0.2) * size
-    keep &= ~by_desk
+    # What touches the desk is writing only if it is as tall as the rest, and no heavier.
+    weights = np.array([len(piece) for piece in pieces]) / longest
+    heaviest = weights[keep & strokes & ~by_desk].max(initial=0)
+    keep &= ~by_desk | ((heights > 0.6 * size) & (weights < 1.3 * heaviest))
     return [piece for piece, kept in zip(pieces, keep, strict=True) if kept], size
 
 
@@ -102,6 +105,10 @@ def _join(pieces: list[np.ndarray], size: float) -> list[np.ndarray]:
     trees = [KDTree(piece[:: len(piece) // 300 + 1]) for piece in pieces]
     near = KDTree([piece.mean(axis=0) for piece in pieces]).query_pairs(1.3 * size)
     gaps = sorted((trees[a].query(trees[b].data)[0].min() / size, a, b) for a, b in near)
+    nearest = np.ones(len(pieces))
+    for gap, a, b in reversed(gaps):
+        nearest[[a, b]] = gap
+    close = np.clip(0.35 * np.median(nearest), 0.07, 0.2)  # well under this writer's spacing
     digits, owner = dict(enumerate(pieces)), np.arange(len(pieces))
     tallest = (2.3 if len(pieces) <= 3 else 1.5) * size  # alone, `size` may be half a digit
     for gap, a, b in gaps:
@@ -112,13 +119,13 @@ def _join(pieces: list[np.ndarray], size: float) -> list[np.ndarray]:
         height, width = _span(both)
         short, tall = sorted([_span(digits[a])[0], _span(digits[b])[0]])
         overlap = _span(digits[a])[1] + _span(digits[b])[1] - width
-        reach = 0.07  # two tall pieces side by side are two digits, unless they all but touch
+        reach = close  # two tall pieces side by side are two digits, unless they all but touch
         if short < 0.45 * height:
             reach = 0.4
         elif short < 0.68 * height:
             reach = 0.25
         elif overlap > 0.1 * size:
-            reach = 0.18
+            reach = 0.2
         if (
             gap < reach
             and height < max(tallest, 1.2 * tall)

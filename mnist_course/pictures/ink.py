@@ -21,7 +21,7 @@ def find_ink(picture: Image.Image) -> np.ndarray:
     # Let the darker side of an edge win, or the rim of each shadow would pass for a stroke.
     paper = ndimage.minimum_filter(paper, (1, 3, 3))
     blank = np.stack([_stretch(channel, picture) for channel in paper], dtype=np.float32)
-    darker = np.maximum(blank - _channels(picture), 0) / (np.maximum(blank, 60) + 10)
+    darker = np.maximum(blank - _channels(picture), 0) / (np.maximum(blank.max(axis=0), 60) + 10)
     # A yellow pen darkens only blue, and should show. Pencil darkens all three, and should
     # outdo a blue printed line.
     ink = (darker.max(axis=0) + darker.min(axis=0)) / 2

@@ -25,7 +25,7 @@ def stages(rows: Mapping[str, Sequence[Image.Image | np.ndarray]], *, caption: s
             axes.imshow(picture, cmap=INK, vmin=0)
             axes.set(xticks=[], yticks=[])
             axes.spines[:].set(visible=True, color="#cccccc")
-    show(figure, caption, f"The same {columns} pictures at each stage: {'; '.join(rows)}.")
+    show(figure, caption, f"Rows of {columns} pictures, named {'; '.join(rows)}. {caption}")
 
 
 def reading(sheet: Sheet, logits: np.ndarray, *, caption: str) -> None:
@@ -39,8 +39,10 @@ def reading(sheet: Sheet, logits: np.ndarray, *, caption: str) -> None:
         colour, dashes = (COLOURS[0], "-") if chance.max() >= SURE else (COLOURS[1], "--")
         box = Rectangle((left, top), right - left, bottom - top, fill=False, ec=colour, ls=dashes)
         axes.add_patch(box)
-        text = f"{chance.argmax()} · {chance.max():.0%}" if len(chances) <= 60 else chance.argmax()
+        text = f"{chance.argmax()}: {chance.max():.0%}" if len(chances) <= 60 else chance.argmax()
         plate = {"facecolor": colour, "edgecolor": "none", "pad": 1.5}
-        axes.text(left, top, text, size=8, color="white", va="bottom", bbox=plate)
+        axes.text(
+            (left + right) / 2, top, text, size=8, c="w", ha="center", va="bottom", bbox=plate
+        )
     answers = " ".join(map(str, chances.argmax(axis=1)))
     show(figure, caption, f"A picture with a box round each digit. They are read as {answers}.")
