@@ -1,0 +1,369 @@
+"""`load`: the packaged MNIST, data sets as people download and save them, and bad input."""
+
+import gzip
+import hashlib
+import io
+import pickle
+import re
+import subprocess
+import sys
+import tarfile
+import tracemalloc
+import zipfile
+import zlib
+
+import numpy as np
+import pytest
+
+from mnist_course import DataError, load
+from mnist_course.data import MNIST_FOLDER, files
+
+MNIST = load()
+X, Y = MNIST.validation.images[:70], MNIST.validation.labels[:70]
+FLAT = X.reshape(70, 784)
+TRAIN, TEST = slice(60), slice(60, 70)
+PAGE = b"\n<!DOCTYPE html><html><body>Sign in</body></html>"
+JUNK = b"\x00\x05\x16\x07\x00\x02\x00\x00Mac OS X"
+NAMES = [f"pixel{i}" for i in range(784)]
+
+
+def idx(array):
+    code = {"uint8": 8, "int32": 12, "float32": 13}[array.dtype.name]
+    values = array.astype(array.dtype.newbyteorder(">")).tobytes()
+    return bytes([0, 0, code, array.ndim]) + np.array(array.shape, ">u4").tobytes() + values
+
+
+def four(x=X, y=Y, prefix="", test="t10k"):
+    y = y.astype("uint8") if y.ndim == 1 else y
+    return {
+        f"{prefix}{part}-{role}": idx(array[rows])
+        for part, rows in (("train", TRAIN), (test, TEST))
+        for role, array in (("images-idx3-ubyte", x), ("labels-idx1-ubyte", y))
+    }
+
+
+def zipped(members):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()
+
+
+def npz(**arrays):
+    np.savez(buffer := io.BytesIO(), **arrays)
+    return buffer.getvalue()
+
+
+def keras(x=X, y=Y):
+    return {"a.npz": npz(x_train=x[TRAIN], y_train=y[TRAIN], x_test=x[TEST], y_test=y[TEST])}
+
+
+def text(rows, separator=",", end="\n", cell=str):
+    return "".join(separator.join(map(cell, row)) + end for row in rows).encode()
+
+
+def tables(row=lambda x, y: [y, *x], head=(), prefix="mnist_", flat=FLAT, y=Y, **style):
+    return {
+        f"{prefix}{part}.csv": text([*head, *map(row, flat[rows].tolist(), y[rows])], **style)
+        for part, rows in (("train", TRAIN), ("test", TEST))
+    }
+
+
+def each(members, name=str, content=bytes):
+    return {name(key): content(value) for key, value in members.items()}
+
+
+def write(folder, members):
+    for name, content in members.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+    return folder
+
+
+def pairs(*splits):
+    return [(x.tobytes(), y) for s in splits for x, y in zip(s.images, s.labels, strict=True)]
+
+
+def assert_is_the_sample(data):
+    assert [len(data.validation), len(data.train), len(data.test)] == [6, 54, 10]
+    assert pairs(data.validation, data.train, data.test) == pairs(MNIST.validation[:70])
+    assert (data.train.images.dtype, data.train.images.shape[1:]) == (np.uint8, (28, 28))
+    assert (data.train.labels.dtype, data.classes, data.packaged) == (np.int64, 10, False)
+
+
+def test_packaged_files_match_the_checksums_in_their_readme():
+    readme = (MNIST_FOLDER / "README.md").read_text(encoding="utf-8")
+    stated = dict(re.findall(r"`(\S+\.gz)`.*`([0-9a-f]{64})`", readme))
+    assert len(stated) == 4
+    assert stated == {
+        path.name: hashlib.sha256(gzip.decompress(path.read_bytes())).hexdigest()
+        for path in MNIST_FOLDER.glob("*.gz")
+    }
+
+
+def test_mnist_has_its_usual_splits(capsys):
+    assert [len(MNIST.train), len(MNIST.validation), len(MNIST.test)] == [55_000, 5000, 10_000]
+    assert MNIST.validation.labels[:5].tolist() == [5, 0, 4, 1, 9]
+    assert MNIST.test.labels[:5].tolist() == [7, 2, 1, 0, 4]
+    assert MNIST.packaged and MNIST.classes == 10
+    whole = load(validation=False)
+    assert len(whole.validation) == 0
+    assert np.array_equal(whole.train.images, MNIST.without_validation().train.images)
+    assert capsys.readouterr().out == ""
+
+
+def test_loading_imports_nothing_heavy():
+    code = "import sys; from mnist_course import load; load(); print(*sys.modules)"
+    modules = set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
+    assert "numpy" in modules
+    assert not modules & {"tensorflow", "keras", "matplotlib", "pandas", "IPython"}
+
+
+SIDEWAYS = X.transpose(0, 2, 1)
+QMNIST = np.column_stack([Y, np.full((70, 7), 350)]).astype("int32")
+HEADER = [["label", *NAMES]]
+READABLE = {
+    "plain": four(),
+    "gzip": each(four(), "{}.gz".format, gzip.compress),
+    "gzip without the suffix": each(four(), content=gzip.compress),
+    "the suffix without gzip": each(four(), "{}.gz".format),
+    "dots and capitals": each(four(), lambda n: n.replace("-idx", ".idx").upper()),
+    "a browser's second copy": each(four(), "{} (1).gz".format, gzip.compress),
+    "no train prefix": each(four(), lambda n: n.removeprefix("train-")),
+    "a folder for each file": each(four(), "{0}/{0}".format),
+    "packed beside unpacked": four(prefix="MNIST/raw/")
+    | each(four(prefix="MNIST/raw/"), "{}.gz".format, gzip.compress),
+    "a zip beside its contents": {"mnist.zip": zipped(four())} | four(),
+    "a zip from a Mac": {"a.zip": zipped(four() | dict.fromkeys(four(prefix="__MACOSX/._"), JUNK))},
+    "a folder from a Mac": four() | dict.fromkeys([*four(prefix="._"), ".DS_Store"], JUNK),
+    "a zip for each file": {
+        "a.zip": zipped({f"{n}.zip": zipped({n: b}) for n, b in four().items()})
+    },
+    "other files beside": four() | {"images.png": b"", "names.csv": b"0,zero", "labels.txt": b""},
+    "float pixels": four((X / 255).astype("float32")),
+    "EMNIST": four(SIDEWAYS, prefix="emnist-digits-", test="test"),
+    "EMNIST letters": four(SIDEWAYS, Y + 1, prefix="emnist-letters-", test="test"),
+    "QMNIST": each(four(y=QMNIST, prefix="qmnist-"), lambda n: n.replace("1-ubyte", "2-int"))
+    | {"qmnist-train-labels.tsv.gz": gzip.compress(text(QMNIST, "\t"))},
+    "npz": keras(),
+    "npz in a zip": {"b.zip": zipped(keras())},
+    "npz, flat and one-hot": keras(FLAT / 255, np.eye(10)[Y]),
+    "npz with channels": keras(X[..., None], Y[:, None]),
+    "npz with channels first": keras(X[:, None].astype(">i4"), Y.astype(str)),
+    "npz by column": {
+        "a.npz": npz(
+            trainX=np.asfortranarray(X[TRAIN]),
+            trainY=Y[TRAIN],
+            testX=X[TEST],
+            testY=Y[TEST],
+            class_names=np.array(["zero"]),
+        )
+    },
+    "an npz for each array": {
+        f"kmnist-{part}-{role}.npz": npz(arr_0=array[rows])
+        for part, rows in (("train", TRAIN), ("test", TEST))
+        for role, array in (("imgs", X), ("labels", Y))
+    },
+    "csv": tables(),
+    "csv beside the same IDX": tables() | four(),
+    "csv in gzip": each(tables(), "{}.gz".format, gzip.compress),
+    "csv with a header": tables(head=HEADER),
+    "csv named by row and column": tables(
+        head=[["label", *(f"{r}x{c}" for r in range(1, 29) for c in range(1, 29))]]
+    ),
+    "csv, label last": tables(lambda x, y: [*x, y]),
+    "csv, label last and named": tables(lambda x, y: [*x, y], [[*NAMES, "Class "]]),
+    "csv, columns reversed": tables(lambda x, y: [*x[::-1], y], [HEADER[0][::-1]]),
+    "csv from pandas": tables(lambda x, y: [999, *x, y], [["", *range(785)]]),
+    "csv with notes": tables(lambda x, y: [y, *x, '"odd, é"'], [[*HEADER[0], "note"]]),
+    "csv from np.savetxt": tables(flat=FLAT / 255, separator=" ", cell="{:.6e}".format),
+    "csv with decimal commas": tables(
+        flat=FLAT / 255, separator=";", cell=lambda v: f"{v:.4f}".replace(".", ",")
+    ),
+    "csv in quotes": tables(head=HEADER, cell='"{}"'.format, separator="\t", end="\r"),
+    "csv from a spreadsheet": each(
+        tables(lambda x, y: ["", y, *x, ""], [["Digits"] + [""] * 786], separator=";", end="\r\n"),
+        content=lambda b: b"\xef\xbb\xbf" + b + b";" * 786 + b"\r\n\r\n",
+    ),
+    "EMNIST csv": tables(prefix="emnist-letters-", flat=SIDEWAYS.reshape(70, 784), y=Y + 1),
+}
+
+
+@pytest.mark.parametrize("form", READABLE)
+def test_every_form_gives_the_same_data(form, tmp_path, capsys):
+    assert_is_the_sample(load(write(tmp_path / "folder", READABLE[form])))
+    assert_is_the_sample(load(write(tmp_path, {"get": zipped(READABLE[form])}) / "get"))
+    assert capsys.readouterr().out == ""
+
+
+def test_one_idx_file_brings_its_own_companions(tmp_path):
+    write(tmp_path, four() | four(X[::-1], Y[::-1], "other-"))
+    assert_is_the_sample(load(tmp_path / "train-images-idx3-ubyte"))
+
+
+def test_a_name_chooses_among_several_sets(tmp_path):
+    sets = four(SIDEWAYS, prefix="gzip/emnist-mnist-") | four(X, Y + 17, "gzip/emnist-letters-")
+    path = write(tmp_path, {"gzip.zip": zipped(sets)}) / "gzip.zip"
+    with pytest.raises(DataError, match='(?s)more than one.*name="emnist-letters-idx"'):
+        load(path)
+    with pytest.raises(DataError, match="no data set called 'digits'"):
+        load(path, name="digits")
+    assert_is_the_sample(load(path, name="mnist"))
+    assert load(path, name="emnist-letters-idx").classes == 26
+
+
+def test_an_unlabelled_test_table_gives_a_seeded_split(tmp_path, capsys):
+    kaggle = {
+        "train.csv": text([*HEADER, *np.column_stack([Y, FLAT])]),
+        "test.csv": text([NAMES, *FLAT]),
+        "sample_submission.csv": b"ImageId,Label\n1,0\n",
+    }
+    data = load(write(tmp_path, kaggle))
+    assert re.match("(?s)test.csv has no labels.*10 of the 70 images", capsys.readouterr().out)
+    assert sorted(pairs(data.train, data.validation, data.test)) == sorted(
+        pairs(MNIST.validation[:70])
+    )
+    assert pairs(data.test) == pairs(load(tmp_path / "train.csv", validation=False).test)
+    assert pairs(data.test) != pairs(load(tmp_path, seed=1).test)
+
+
+def test_a_test_part_alone_is_split_like_any_other(tmp_path):
+    data = load(write(tmp_path, tables()) / "mnist_test.csv")
+    assert [len(data.train), len(data.validation), len(data.test)] == [8, 1, 1]
+
+
+@pytest.mark.parametrize("key", [lambda y: y, lambda y: y // 5], ids=["sorted", "two blocks"])
+def test_files_ordered_by_class_are_shuffled(key, tmp_path, capsys):
+    part = MNIST.train[:2000]
+    part = part[np.argsort(key(part.labels), kind="stable")]
+    np.savez(tmp_path / "a.npz", x_train=part.images, y_train=part.labels, x_test=X, y_test=Y)
+    data = load(tmp_path / "a.npz")
+    assert "shuffled" in capsys.readouterr().out
+    assert set(data.validation.labels) == set(data.train.labels[:200]) == set(range(10))
+    assert sorted(pairs(data.validation, data.train)) == sorted(pairs(part))
+
+
+def test_a_given_validation_part_is_kept_and_absent_classes_shift_no_label(tmp_path):
+    y = np.where(Y % 2, 3, 8)
+    np.savez(tmp_path / "a.npz", x_train=X[9:], y_train=y[9:], x_val=X[:9], y_val=y[:9])
+    data = load(tmp_path / "a.npz")
+    assert data.validation.labels.tolist() == y[:9].tolist()
+    assert data.classes == 9
+    assert len(load(tmp_path / "a.npz", validation=False).train) == len(data.train) + 9
+
+
+def spoilt(value, column=400):
+    rows = np.column_stack([Y, FLAT]).tolist()
+    rows[0][column] = value
+    return {"a.csv": text([*HEADER, *rows])}
+
+
+def tar():
+    with tarfile.open(fileobj=(buffer := io.BytesIO()), mode="w:gz") as archive:
+        archive.addfile(tarfile.TarInfo("train-images-idx3-ubyte"))
+    return buffer.getvalue()
+
+
+IMAGES, LABELS, TEST_IMAGES, TEST_LABELS = four()
+FASHION_LABELS = np.resize([9, 0, 0, 3, 0, 2, 7, 2, 5, 5, 0, 9, 5, 5, 7, 9, 1, 0, 6, 4], 70)
+NESTED = zipped({"a.zip": zipped({"a.zip": zipped({"a.zip": zipped({"a.zip": zipped(four())})})})})
+BROKEN = {
+    f"{IMAGES} is a web page": four() | {IMAGES: gzip.compress(PAGE)},
+    "a.zip is a web page": {"a.zip": PAGE},
+    "mnist_test.csv is a web page": tables() | {"mnist_test.csv": PAGE},
+    "a.npz is a Git LFS pointer": {"a.npz": b"version https://git-lfs.github.com/spec/v1"},
+    f"{LABELS} is empty": four() | {LABELS: b""},
+    f"{IMAGES} is cut short": four() | {IMAGES: four()[IMAGES][:-1]},
+    "a.zip is cut short": {"a.zip": zipped(four())[:3000]},
+    "a.zip is a zip inside 4 others": {"a.zip": NESTED},
+    f"{IMAGES} should hold images.*swapped": four() | {IMAGES: four()[LABELS]},
+    f"{LABELS} should hold labels.*swapped": four() | {LABELS: four()[IMAGES]},
+    f"{IMAGES} has 60 images.*{LABELS} has 10 labels": four() | {LABELS: four()[TEST_LABELS]},
+    f"{IMAGES} has images, but no labels": {k: v for k, v in four().items() if k != LABELS},
+    f"{TEST_LABELS} has labels, but no": {k: v for k, v in four().items() if k != TEST_IMAGES},
+    f"{IMAGES} is from MNIST.*{LABELS} is from Fashion": four(y=FASHION_LABELS),
+    "hold different train images": four() | {f"{IMAGES}.gz": four(X[::-1])[IMAGES]},
+    "more than one data set": four(prefix="MNIST/") | four(X[::-1], prefix="FashionMNIST/"),
+    "holds no data set": {"notes.txt": b"hello"},
+    "shape 14 × 14, not 28 × 28": four(X[:, ::2, ::2]),
+    "x_test.npy has a pixel of -0.5": keras(X / 255 - 0.5),
+    "x_test.npy has 1.1 as its largest pixel": keras(X / 255 * 1.1),
+    "mnist_test.csv has 784 columns": tables(lambda x, y: [y, *x[1:]], [HEADER[0][:-1]]),
+    "y_test.npy holds values of type object": keras(y=Y.astype(object)),
+    "y_test.npy has words for labels": keras(y=np.array(["cat", "dog"])[Y % 2]),
+    "10 columns of labels that are not one-hot": keras(y=np.ones((70, 10))),
+    "arr_0.npy is not named as images": {"a.npz": npz(arr_0=X, arr_1=Y)},
+    "too little to learn from": keras(y=Y * 0),
+    "a.csv line 2: .*'n/a'.*column 401": spoilt("n/a"),
+    "a.csv line 2: .*''.*column 1": spoilt("", 0),
+    "a.csv line 2 has 786 column": spoilt("1,2"),
+    "a.csv has a pixel of 256 in image 1": spoilt(256),
+    "a.csv has a pixel of nan": spoilt("NaN"),
+    "a.csv has the label 2.5": spoilt(2.5, 0),
+    "a.csv has the label -1": spoilt(-1, 0),
+    "a.csv line 71 has 685 column": {"a.csv": spoilt(0)["a.csv"].rsplit(b",", 100)[0]},
+    "a.csv has 65 columns": {"a.csv": text(np.ones((9, 65), int))},
+    "a.csv has no rows": {"a.csv": text(HEADER)},
+    "a.csv has images, but no labels": {"a.csv": text([["id", *NAMES], [1, *FLAT[0]]])},
+    "a.csv does not show whether": {"a.csv": text(np.column_stack([Y, FLAT[:, 1:], Y]))},
+    "a.csv is UTF-16": {"a.csv": text(HEADER).decode().encode("utf-16")},
+}
+
+
+@pytest.mark.parametrize("message", BROKEN)
+def test_bad_input_is_refused_with_its_cause(message, tmp_path):
+    with pytest.raises(DataError, match=message):
+        load(write(tmp_path, BROKEN[message]))
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (gzip.compress(pickle.dumps(X)), "a pickle"),
+        (tar(), "an archive"),
+        (zipped({"xl/workbook.xml": b""}), "an Excel workbook"),
+        (b"\x89PNG\r\n", "a picture"),
+    ],
+    ids=["pickle", "tar", "xlsx", "png"],
+)
+def test_other_formats_are_named(content, cause, tmp_path):
+    with pytest.raises(DataError, match=f"download is {cause}"):
+        load(write(tmp_path, {"download": content}) / "download")
+
+
+@pytest.mark.parametrize("form", ["npz", "csv with a header", "a zip for each file"])
+def test_damage_anywhere_gives_an_error_or_a_data_set(form, tmp_path):
+    rng = np.random.default_rng(zlib.crc32(form.encode()))
+    name, content = next(iter(READABLE[form].items()))
+    refused = 0
+    for _ in range(60):
+        damaged = np.frombuffer(content, np.uint8).copy()
+        damaged[rng.integers(-300, 300, 2)] = rng.integers(0, 256, 2)
+        try:
+            assert load(write(tmp_path, {name: damaged.tobytes()})).train.images.shape[1] == 28
+        except DataError as error:
+            refused += str(tmp_path) in str(error)
+    assert refused > 10
+
+
+@pytest.mark.parametrize(
+    "members",
+    [
+        {"a.csv.gz": gzip.compress(b"0," * 10_000_000, 1)},
+        {"a.zip": zipped({"a.csv": b"0," * 10_000_000})},
+        {"a.csv": b"0," * 10_000_000},
+        keras(np.zeros((70, 600, 600), np.uint8)),
+    ],
+    ids=["gzip", "zip", "plain", "npz"],
+)
+def test_a_file_past_the_limit_is_refused_without_holding_it(members, tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "MAX_BYTES", 19_000_000)
+    write(tmp_path, members)
+    tracemalloc.start()
+    try:
+        with pytest.raises(DataError, match="past the limit of 19,000,000"):
+            load(tmp_path)
+        assert tracemalloc.get_traced_memory()[1] < 6_000_000
+    finally:
+        tracemalloc.stop()
