@@ -55,8 +55,9 @@ def slide(figure: Locator) -> None:
 
 
 def press(figure: Locator) -> None:
-    for control in figure.locator("button:enabled, [type=checkbox], [type=radio]").all():
-        control.click()
+    for role in ("button", "checkbox", "radio"):
+        for control in figure.locator(".card").locator(f"role={role}").all():
+            control.click()
 
 
 def main() -> None:
@@ -73,7 +74,7 @@ def main() -> None:
             page.wait_for_function("!document.querySelector('.course-figure:not([data-figure])')")
             for figure in page.locator("[data-figure]:not([data-figure=quiz])").all():
                 figure.evaluate(CLOCK)
-                for action in (sweep, slide, press):
+                for action in (sweep, slide, press, sweep):
                     action(figure)
                 times = figure.evaluate("host => host.times")
                 print(

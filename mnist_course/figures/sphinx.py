@@ -1,20 +1,26 @@
-"""A Sphinx extension that keeps widget state out of the book's pages.
+"""A Sphinx extension that keeps what only a kernel needs out of the book's pages.
 
-Each figure's HTML form already holds its data, so the state would only double the page.
+Each figure's HTML form already holds its data, so widget state would only double the page.
+Thebe, which runs cells on a remote server, is unused, and its script fails as the page loads.
 """
 
 from typing import Any
 
-from myst_nb.sphinx_ import NbMetadataCollector
 from sphinx.application import Sphinx
 
+UNWANTED = ("application/vnd.jupyter.widget-state+json", "THEBE_JS_URL", "sphinx-thebe.js")
 
-def drop_widget_state(app: Sphinx, page: str, *_: Any) -> None:
-    environment: Any = app.env
-    NbMetadataCollector.get_js_files(environment, page).pop("ipywidgets_state", None)
+
+def tidy(app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: Any) -> None:
+    def wanted(script: Any) -> bool:
+        described = f"{script.filename} {script.attributes}"
+        return not any(word in described for word in UNWANTED)
+
+    context["script_files"] = list(filter(wanted, context["script_files"]))
+    # Light or dark as the reader's system is. Left unset, the theme logs an error.
+    context.setdefault("default_mode", "auto")
 
 
 def setup(app: Sphinx) -> dict[str, bool]:
-    # MyST-NB adds a page's scripts at the default priority, 500. Lower numbers run first.
-    app.connect("html-page-context", drop_widget_state, priority=400)
+    app.connect("html-page-context", tidy, priority=900)  # after the scripts have been added
     return {"parallel_read_safe": True, "parallel_write_safe": True}

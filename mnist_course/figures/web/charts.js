@@ -5,7 +5,9 @@ const svg = (tag) => document.createElementNS("http://www.w3.org/2000/svg", tag)
 
 /** A chart whose coordinates run from 0 to 1, rightwards and upwards. */
 export function chart(label) {
-  const drawing = svg("svg"), axis = h("div", { class: "axis" }), paths = {};
+  const drawing = svg("svg"),
+    axis = h("div", { class: "axis" }),
+    paths = {};
   drawing.setAttribute("viewBox", "0 -1 1 1");
   drawing.setAttribute("preserveAspectRatio", "none");
   const view = h("div", { class: "chart", role: "img", "aria-label": label }, drawing, axis);
@@ -21,7 +23,12 @@ export function chart(label) {
   view.columns = (name, heights, base = 0) => {
     const outline = (height, i) => {
       const [left, right] = [(i + 0.08) / heights.length, (i + 0.92) / heights.length];
-      return [[left, base], [left, base + height], [right, base + height], [right, base]];
+      return [
+        [left, base],
+        [left, base + height],
+        [right, base + height],
+        [right, base],
+      ];
     };
     view.lines(name, Array.from(heights, outline));
   };
@@ -37,7 +44,13 @@ export function chart(label) {
 export function probabilityBars(classes) {
   const rows = range(classes > 12 ? 10 : classes).map(() => {
     const [name, fill, tick, value] = [h("b"), h("i"), h("u"), h("span")];
-    const row = h("div", { role: "listitem" }, name, h("div", { class: "track" }, fill, tick), value);
+    const row = h(
+      "div",
+      { role: "listitem" },
+      name,
+      h("div", { class: "track" }, fill, tick),
+      value,
+    );
     return { row, name, fill, tick, value };
   });
   const view = h("div", { class: "bars", role: "list", "aria-label": "Probabilities" });
@@ -45,7 +58,8 @@ export function probabilityBars(classes) {
 
   /** `chances` may be null, for no answer. `others` are marked on the bars, to compare. */
   view.show = (chances, others) => {
-    const order = range(classes), best = chances && argmax(chances);
+    const order = range(classes),
+      best = chances && argmax(chances);
     if (chances && rows.length < classes) order.sort((a, b) => chances[b] - chances[a]);
     rows.forEach(({ row, name, fill, tick, value }, place) => {
       const i = order[place];

@@ -1,7 +1,15 @@
 // A convolution's filters and feature maps, and the sum behind any one output.
 import { argmax, choice, fixed, h, item, panel, peak, plus, status } from "./kit.js";
 import { eachInWindow, forward, layers } from "./network.js";
-import { columnsFor, digitPicker, drawLayer, mark, markTile, picture, pointable } from "./pictures.js";
+import {
+  columnsFor,
+  digitPicker,
+  drawLayer,
+  mark,
+  markTile,
+  picture,
+  pointable,
+} from "./pictures.js";
 
 const AFTER = { affine: "normalising", relu: "ReLU", sigmoid: "the sigmoid", tanh: "tanh" };
 
@@ -16,10 +24,14 @@ function receptiveField(steps, x, y) {
 }
 
 export default function (root, data) {
-  const { network } = data, convolutions = layers(network);
+  const { network } = data,
+    convolutions = layers(network);
   const state = { image: 0, layer: 0, filter: 0, x: 0, y: 0 };
-  const passes = []; // each digit's values, once it has been looked at
-  const values = () => (passes[state.image] ??= forward(network, item(data.images, state.image)));
+  const passes = [];
+  const values = (image = state.image) =>
+    (passes[image] ??= forward(network, item(data.images, image)));
+  // Work out the other digits ahead, one at a time, so that choosing one only has to draw it.
+  data.labels.forEach((_, image) => setTimeout(() => values(image), 50 * image));
   let across;
 
   const pickFilter = (x, y) => {
@@ -28,26 +40,54 @@ export default function (root, data) {
   };
   const filters = pointable(picture("signed", "Filters"), pickFilter, { hover: false });
   const maps = pointable(picture("signed", "Feature maps"), pickFilter, { hover: false });
-  const map = pointable(picture("signed", "The chosen feature map"), (x, y) => drawSum(Object.assign(state, { x, y })));
+  const map = pointable(picture("signed", "The chosen feature map"), (x, y) =>
+    drawSum(Object.assign(state, { x, y })),
+  );
   const digit = picture("ink", "The digit, with the window that this output sees");
-  const parts = ["Window", "Filter", "Products"].map((name, i) => picture(i ? "signed" : "ink", name));
+  const parts = ["Window", "Filter", "Products"].map((name, i) =>
+    picture(i ? "signed" : "ink", name),
+  );
   const [filtersTitle, mapTitle, partsTitle, sum] = [h("span"), h("span"), h("span"), status()];
   const names = convolutions.map((_, i) => `Layer ${i + 1}`);
   const term = (i, name) => h("div", {}, parts[i], h("span", { class: "note" }, name));
 
   root.append(
-    h("div", { class: "row" },
+    h(
+      "div",
+      { class: "row" },
       digitPicker(data, (image) => drawAll(Object.assign(state, { image }))),
-      choice("Layer", names, (layer) => drawAll(Object.assign(state, { layer, filter: 0 })))),
-    h("div", { class: "banks" }, panel(filtersTitle, filters), panel("Feature maps: choose one", maps)),
-    h("div", { class: "detail" },
+      choice("Layer", names, (layer) => drawAll(Object.assign(state, { layer, filter: 0 }))),
+    ),
+    h(
+      "div",
+      { class: "banks" },
+      panel(filtersTitle, filters),
+      panel("Feature maps: choose one", maps),
+    ),
+    h(
+      "div",
+      { class: "detail" },
       panel(mapTitle, map),
       panel("What it sees", digit),
-      panel(partsTitle, h("div", { class: "terms" }, term(0, "window"), "×", term(1, "filter"), "=", term(2, "products")), sum)),
+      panel(
+        partsTitle,
+        h(
+          "div",
+          { class: "terms" },
+          term(0, "window"),
+          "×",
+          term(1, "filter"),
+          "=",
+          term(2, "products"),
+        ),
+        sum,
+      ),
+    ),
   );
 
   function drawAll() {
-    const { step, end } = convolutions[state.layer], [depth, count] = [step.input[2], step.shape[2]];
+    const { step, end } = convolutions[state.layer],
+      [depth, count] = [step.input[2], step.shape[2]];
     const pixels = item(data.images, state.image);
     digit.draw((p) => pixels[p], 255);
     across = drawLayer(maps, values()[end], step.shape, 1.9);
@@ -60,11 +100,19 @@ export default function (root, data) {
 
   /** Show the chosen map, starting at its strongest output away from the edges. */
   function drawFilter() {
-    const { step, end } = convolutions[state.layer], [rows, columns, count] = step.shape;
+    const { step, end } = convolutions[state.layer],
+      [rows, columns, count] = step.shape;
     const all = values()[end];
-    const own = Float32Array.from({ length: rows * columns }, (_, p) => all[p * count + state.filter]);
+    const own = Float32Array.from(
+      { length: rows * columns },
+      (_, p) => all[p * count + state.filter],
+    );
     const inside = (i, length) => i >= length / 7 && i + 1 <= length - length / 7;
-    const strongest = argmax(own.map((v, p) => (inside(p % columns, columns) && inside(Math.floor(p / columns), rows) ? v : -Infinity)));
+    const strongest = argmax(
+      own.map((v, p) =>
+        inside(p % columns, columns) && inside(Math.floor(p / columns), rows) ? v : -Infinity,
+      ),
+    );
     Object.assign(state, { x: strongest % columns, y: Math.floor(strongest / columns) });
     map.draw((p) => own[p], peak(own), { size: [rows, columns] });
     mapTitle.textContent = `Map ${state.filter}: point at it`;
@@ -73,20 +121,31 @@ export default function (root, data) {
   }
 
   function drawSum() {
-    const { x, y, filter } = state, { step, start, end } = convolutions[state.layer];
-    const [rows, columns, count] = step.shape, depth = step.input[2], input = values()[start];
+    const { x, y, filter } = state,
+      { step, start, end } = convolutions[state.layer];
+    const [rows, columns, count] = step.shape,
+      depth = step.input[2],
+      input = values()[start];
     const window = new Float32Array(step.kernel.length / count);
-    eachInWindow(step, y, x, (pixel, place) => window.set(input.subarray(pixel * depth, (pixel + 1) * depth), place * depth));
+    eachInWindow(step, y, x, (pixel, place) =>
+      window.set(input.subarray(pixel * depth, (pixel + 1) * depth), place * depth),
+    );
     const weights = window.map((_, i) => step.kernel[i * count + filter]);
     const products = window.map((value, i) => value * weights[i]);
     const layout = { size: step.size, tiles: depth, across: columnsFor(depth, 0.9) };
     const limits = [peak(input), peak(weights), peak(products)];
-    [window, weights, products].forEach((part, i) => parts[i].draw((p, c) => part[p * depth + c], limits[i], layout));
+    [window, weights, products].forEach((part, i) =>
+      parts[i].draw((p, c) => part[p * depth + c], limits[i], layout),
+    );
     mark(map, { x, y, columns, rows });
     mark(digit, receptiveField(network.slice(0, start + 1), x, y));
 
-    const total = products.reduce((a, b) => a + b, 0), at = (y * columns + x) * count + filter;
-    const after = network.slice(start + 1, end).map(({ kind }) => AFTER[kind]).join(" and ");
+    const total = products.reduce((a, b) => a + b, 0),
+      at = (y * columns + x) * count + filter;
+    const after = network
+      .slice(start + 1, end)
+      .map(({ kind }) => AFTER[kind])
+      .join(" and ");
     sum.replaceChildren(
       `Row ${y}, column ${x}: ${products.length} products add up to ${fixed(total)}. With the bias, `,
       `${fixed(total)} ${plus(step.bias[filter])} = ${fixed(values()[start + 1][at])}.`,

@@ -26,9 +26,13 @@ function slide(step, fill) {
 function addRows(kernel, bias, values, starts, count, output, offset) {
   let f = 0;
   for (; f + 4 <= bias.length; f += 4) {
-    let a = bias[f], b = bias[f + 1], c = bias[f + 2], d = bias[f + 3];
+    let a = bias[f],
+      b = bias[f + 1],
+      c = bias[f + 2],
+      d = bias[f + 3];
     for (let n = 0; n < count; n++) {
-      const value = values[n], k = starts[n] + f;
+      const value = values[n],
+        k = starts[n] + f;
       a += value * kernel[k];
       b += value * kernel[k + 1];
       c += value * kernel[k + 2];
@@ -48,7 +52,8 @@ function addRows(kernel, bias, values, starts, count, output, offset) {
 
 /** A convolution, or a dense layer as a 1 × 1 one. Most inputs are zero, and are skipped. */
 function convolve(step, input) {
-  const depth = step.input[2], filters = step.shape[2];
+  const depth = step.input[2],
+    filters = step.shape[2];
   const values = new Float64Array(step.kernel.length / filters);
   const starts = new Int32Array(values.length);
   return slide(step, (output, offset, y, x) => {
@@ -80,7 +85,8 @@ function largest(step, input) {
 }
 
 function relu({ ceiling }, input) {
-  const output = new Float32Array(input.length), top = ceiling ?? Infinity;
+  const output = new Float32Array(input.length),
+    top = ceiling ?? Infinity;
   for (let i = 0; i < input.length; i++) output[i] = input[i] > 0 ? Math.min(input[i], top) : 0;
   return output;
 }

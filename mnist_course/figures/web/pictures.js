@@ -3,9 +3,18 @@ import { choice, clamp, h, item, peak, range, rough } from "./kit.js";
 
 // The colours of values above and below zero. The dark theme inverts ink.
 const PAINTS = {
-  ink: [[16, 20, 26], [16, 20, 26]],
-  signed: [[222, 56, 42], [32, 122, 214]],
-  lamps: [[255, 200, 64], [86, 180, 233]],
+  ink: [
+    [16, 20, 26],
+    [16, 20, 26],
+  ],
+  signed: [
+    [222, 56, 42],
+    [32, 122, 214],
+  ],
+  lamps: [
+    [255, 200, 64],
+    [86, 180, 233],
+  ],
 };
 
 /** A picture of one array, or a mosaic of many. More CSS classes may follow `paint`. */
@@ -16,14 +25,19 @@ export function picture(paint, label) {
 
   /** `at(pixel, tile)` gives each value. Full colour is ± `limit`. NaN is drawn black. */
   view.draw = (at, limit, { size = [28, 28], tiles = 1, across = 1, margin = 0 } = {}) => {
-    const [rows, columns] = size, [high, wide] = size.map((length) => length + 2 * margin);
-    const down = Math.ceil(tiles / across), width = across * wide;
-    const image = new ImageData(width, down * high), bytes = image.data;
+    const [rows, columns] = size,
+      [high, wide] = size.map((length) => length + 2 * margin);
+    const down = Math.ceil(tiles / across),
+      width = across * wide;
+    const image = new ImageData(width, down * high),
+      bytes = image.data;
     for (let tile = 0; tile < tiles; tile++) {
-      const corner = (Math.floor(tile / across) * high + margin) * width + (tile % across) * wide + margin;
+      const corner =
+        (Math.floor(tile / across) * high + margin) * width + (tile % across) * wide + margin;
       for (let y = 0; y < rows; y++) {
         for (let x = 0; x < columns; x++) {
-          const value = at(y * columns + x, tile), i = 4 * (corner + y * width + x);
+          const value = at(y * columns + x, tile),
+            i = 4 * (corner + y * width + x);
           if (Number.isNaN(value)) bytes[i + 3] = 255;
           if (!value) continue;
           const colour = value > 0 ? above : below;
@@ -67,8 +81,7 @@ export function mark(view, { x, y, columns, rows, width = 1, height = 1 }) {
   view.box ??= view.appendChild(h("div", { class: "box" }));
   view.marked = { x, y, columns, rows };
   const [left, top, wide, high] = [x / columns, y / rows, width / columns, height / rows];
-  view.box.style.cssText =
-    `left:${100 * left}%;top:${100 * top}%;width:${100 * wide}%;height:${100 * high}%`;
+  view.box.style.cssText = `left:${100 * left}%;top:${100 * top}%;width:${100 * wide}%;height:${100 * high}%`;
 }
 
 export function markTile(view, tile, across, tiles) {
@@ -76,7 +89,12 @@ export function markTile(view, tile, across, tiles) {
   mark(view, { x, y, columns: across, rows: Math.ceil(tiles / across) });
 }
 
-export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+export const ARROWS = {
+  ArrowLeft: [-1, 0],
+  ArrowRight: [1, 0],
+  ArrowUp: [0, -1],
+  ArrowDown: [0, 1],
+};
 
 /** Let a pointer, a finger or the arrow keys move a view's mark. Calls `onmove(x, y)`. */
 export function pointable(view, onmove, { hover = true } = {}) {
@@ -105,7 +123,9 @@ export function pointable(view, onmove, { hover = true } = {}) {
 
 /** A row of images to choose from. */
 export function digitPicker({ images, labels }, onchange) {
-  const names = range(images.shape[0]).map((i) => `Image ${i}${labels ? `, labelled ${labels[i]}` : ""}`);
+  const names = range(images.shape[0]).map(
+    (i) => `Image ${i}${labels ? `, labelled ${labels[i]}` : ""}`,
+  );
   const options = names.map((name, i) => digit(item(images, i), name, images.shape.slice(1)));
   const picker = choice("Image", options, onchange, { names });
   picker.classList.add("digits");

@@ -21,7 +21,9 @@ export function trace(context, strokes, width) {
 export function prepare(strokes) {
   const points = strokes.flat();
   const [across, down] = [0, 1].map((axis) => {
-    const ends = [Math.min, Math.max].map((end) => points.reduce((a, p) => end(a, p[axis]), points[0][axis]));
+    const ends = [Math.min, Math.max].map((end) =>
+      points.reduce((a, p) => end(a, p[axis]), points[0][axis]),
+    );
     return { middle: (ends[0] + ends[1]) / 2, length: ends[1] - ends[0] };
   });
   const scale = (BOX - PEN) / (Math.max(across.length, down.length) || 1);
