@@ -5,7 +5,7 @@ import { choice, clamp, h, item, peak, range, rough } from "./kit.js";
 const PAINTS = {
   ink: [
     [16, 20, 26],
-    [16, 20, 26],
+    [32, 122, 214],
   ],
   signed: [
     [222, 56, 42],
