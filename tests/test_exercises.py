@@ -1,5 +1,6 @@
 """The exercises as a learner meets them: blanks from the chapters, solutions from the book."""
 
+import ast
 import importlib
 import re
 import subprocess
@@ -126,13 +127,18 @@ def test_a_chapter_runs_from_warm_up_to_challenge(chapter):
 
 
 @pytest.mark.parametrize("chapter", range(1, 9))
-def test_exercises_overwrite_nothing_of_the_chapters(chapter):
+def test_exercises_find_the_names_they_need_and_overwrite_none(chapter):
     theirs, ours = set(), set()
     for cell in CHAPTERS[chapter][1]:
         if cell.cell_type == "code":
             is_ours = {"exercise", "exercise-setup"} & set(tags(cell))
             (ours if is_ours else theirs).update(assigned(cell.source))
     assert "check" in ours and not ours & theirs
+    # The other tests lend an exercise these names, so the chapter must really supply them.
+    code = [e.blank for e in EXERCISES.values() if e.chapter == chapter]
+    trees = map(ast.parse, [*code, *solutions(chapter).values()])
+    used = {node.id for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Name)}
+    assert used & set(chapter_names(chapter)) <= theirs | {"check"}
 
 
 @pytest.mark.parametrize("name", EXERCISES)
