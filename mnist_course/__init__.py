@@ -3,8 +3,13 @@
 Names are imported on first use, so reading data never waits for TensorFlow or Matplotlib.
 """
 
+import os
 from importlib import import_module
 from typing import Any
+
+# TensorFlow's start-up log looks like a page of errors on any machine without a GPU. Real errors
+# still arrive as exceptions. This works when the package is imported before TensorFlow.
+os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
 
 _HOMES = {
     "DataError": "errors",

@@ -27,6 +27,7 @@ matplotlib.rcParams.update(
         "font.size": 10,
         "legend.fontsize": 9,
         "legend.frameon": False,
+        "text.parse_math": False,  # a dollar sign in a label is only a dollar sign
     }
 )
 

@@ -48,37 +48,35 @@ def lines(
 
 
 def curves(histories: Mapping[str, History], *, caption: str) -> None:
-    """Each named run's training loss and, beside it, its error on every split it was scored on."""
-    scored = any(len(history.checkpoints) > 1 and history.scores for history in histories.values())
-    figure, panels = canvas(1, 1 + scored, squeeze=False, width=7 if scored else 6)
+    """Each named run's training loss and, beside it, its error on the splits that all share."""
+    runs = list(histories.values())
+    splits = [split for split in runs[0].scores if all(split in run.scores for run in runs)]
+    if all(len(run.checkpoints) < 2 for run in runs):
+        splits = []  # one point is no curve
+    figure, panels = canvas(1, 1 + bool(splits), squeeze=False, sharex=True, height=3.1)
     left, right = panels[0, 0], panels[0, -1]
-    for (name, history), colour, dash in zip(histories.items(), cycle(COLOURS), cycle(DASHES)):
+    for (name, run), colour, dash in zip(histories.items(), cycle(COLOURS), cycle(DASHES)):
         # Single steps are too noisy to read, so each point is the mean of a stretch of them.
-        stretches = np.array_split(np.arange(len(history.loss)), np.clip(len(history.loss), 1, 120))
+        stretches = np.array_split(np.arange(len(run.loss)), np.clip(len(run.loss), 1, 80))
         steps = [stretch.mean() + 1 for stretch in stretches]
-        means = [history.loss[stretch].mean() for stretch in stretches]
+        means = [run.loss[stretch].mean() for stretch in stretches]
         left.plot(steps, means, dash, color=colour, label=name)
-        for split, marker in zip(history.scores if scored else [], cycle("os^")):
-            label = f"{name}, {split}" if len(histories) > 1 else split
-            errors = 100 * (1 - history.accuracy(split))
-            style = {"color": colour, "marker": marker, "markersize": 3, "label": label}
-            if marker != "o":
-                style |= {"markerfacecolor": "white", "alpha": 0.65}
-            right.plot(history.checkpoints, errors, dash, **style)
+        for split, marker, face in zip(splits, cycle("os^"), cycle([colour, "white"])):
+            style = {"color": colour, "marker": marker, "markersize": 4, "markerfacecolor": face}
+            right.plot(run.checkpoints, 100 * (1 - run.accuracy(split)), dash, **style)
     left.set(xlabel="step", ylabel="training loss")
-    left.legend()
+    left.xaxis.set_major_locator(MaxNLocator(4, integer=True))
+    left.xaxis.set_major_formatter(PLAIN_NUMBER)
     log_scale(left, "y")
-    if scored:
-        splits = {split for history in histories.values() for split in history.scores}
-        right.set(xlabel="step", ylabel=f"{min(splits) if len(splits) == 1 else ''} error, %")
+    if len(runs) > 1:
+        figure.legend(loc="outside lower center", ncols=2 if len(runs) > 3 else 3)
+    if splits:
+        right.set(xlabel="step", ylabel=f"{splits[0]} error, %" if len(splits) == 1 else "error, %")
         if len(splits) > 1:
-            right.legend()
+            right.legend(right.lines[: len(splits)], splits)
         if all(line.get_ydata().min() > 0 for line in right.lines):
             log_scale(right, "y")
-    for axes in panels.flat:
-        axes.xaxis.set_major_locator(MaxNLocator(4, integer=True))
-        axes.xaxis.set_major_formatter(PLAIN_NUMBER)
-    drawn = "Training loss and error" if scored else "Training loss"
+    drawn = "Training loss and error" if splits else "Training loss"
     show(figure, caption, f"{drawn} against step for: {', '.join(histories)}.")
 
 

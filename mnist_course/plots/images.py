@@ -1,6 +1,6 @@
 """Grids of digits and weights, and pictures of a model's mistakes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -13,11 +13,16 @@ from .canvas import INK, SIGNED, canvas, show
 MOST_IMAGES = 200
 
 
-def _grid(images: np.ndarray, titles: list[str], columns: int, **colours: Any) -> Figure:
-    if images.ndim != 3 or not 1 <= len(images) <= MOST_IMAGES:
+def _arrays(images: Sequence[ArrayLike] | np.ndarray) -> list[np.ndarray]:
+    if not 1 <= len(images) <= MOST_IMAGES or np.ndim(images[0]) != 2:
         raise ValueError(
-            f"A grid takes 1 to {MOST_IMAGES} images, as N × height × width, not {images.shape}."
+            f"A grid takes 1 to {MOST_IMAGES} images, each height × width. Pass a slice such as "
+            "images[:20], or [image] for just one."
         )
+    return [np.asarray(image) for image in images]
+
+
+def _grid(images: list[np.ndarray], titles: list[str], columns: int, **colours: Any) -> Figure:
     columns = min(columns, len(images))
     rows = -(-len(images) // columns)
     side = min(1.5, 6.6 / columns)
@@ -31,7 +36,7 @@ def _grid(images: np.ndarray, titles: list[str], columns: int, **colours: Any) -
         if i < len(images):
             axes.imshow(images[i], interpolation="nearest", **colours)
         if i < len(titles):
-            axes.set_title(titles[i], fontsize=9, pad=3, parse_math=False)
+            axes.set_title(titles[i], fontsize=9, pad=3)
     return figure
 
 
@@ -40,22 +45,31 @@ def _names(titles: Iterable[object] | None) -> list[str]:
 
 
 def digits(
-    images: ArrayLike, titles: Iterable[object] | None = None, *, caption: str, columns: int = 10
+    images: Sequence[ArrayLike] | np.ndarray,
+    titles: Iterable[object] | None = None,
+    *,
+    caption: str,
+    columns: int = 10,
 ) -> None:
     """A grid of images (N × height × width), with 0 as paper and the largest value as ink."""
-    images, names = np.asarray(images), _names(titles)
-    figure = _grid(images, names, columns, cmap=INK, vmin=0, vmax=images.max(initial=0) or 1)
+    arrays, names = _arrays(images), _names(titles)
+    darkest = max(array.max() for array in arrays) or 1
+    figure = _grid(arrays, names, columns, cmap=INK, vmin=0, vmax=darkest)
     titled = f", titled {'; '.join(names)}" if names else ""
     show(figure, caption, f"{len(images)} small grey images{titled}.")
 
 
 def weights(
-    images: ArrayLike, titles: Iterable[object] | None = None, *, caption: str, columns: int = 10
+    images: Sequence[ArrayLike] | np.ndarray,
+    titles: Iterable[object] | None = None,
+    *,
+    caption: str,
+    columns: int = 10,
 ) -> None:
     """A grid of signed images (N × height × width) on one scale: red above zero, blue below."""
-    images = np.asarray(images)
-    limit = float(np.percentile(np.abs(images), 99.8)) or 1.0
-    figure = _grid(images, _names(titles), columns, cmap=SIGNED, vmin=-limit, vmax=limit)
+    arrays = _arrays(images)
+    limit = float(np.percentile(np.abs(np.concatenate(arrays, axis=None)), 99.8)) or 1.0
+    figure = _grid(arrays, _names(titles), columns, cmap=SIGNED, vmin=-limit, vmax=limit)
     figure.colorbar(figure.axes[0].images[0], ax=figure.axes, aspect=12, pad=0.02, label="value")
     show(figure, caption, f"{len(images)} images of values from −{limit:.2g} to {limit:.2g}.")
 

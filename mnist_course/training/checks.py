@@ -14,7 +14,9 @@ def check_setup(model: keras.Model, split: Split, optimizer: keras.Optimizer) ->
             "Training needs at least one image, and one label for each."
         )
     if split.labels.ndim != 1 or split.labels.dtype.kind not in "iu":
-        raise ValueError("Labels must be whole class numbers. For one-hot rows, use argmax(axis=1).")
+        raise ValueError(
+            "Labels must be whole class numbers. For one-hot rows, use argmax(axis=1)."
+        )
     output = model(split.images[:1].astype(np.float32), training=False)
     lowest, highest = split.labels.min(), split.labels.max()
     if len(output.shape) != 2 or lowest < 0 or highest >= output.shape[1]:

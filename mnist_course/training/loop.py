@@ -52,7 +52,8 @@ class Loop:
         compiled = worth_compiling(model, steps, batch_size)
         forward = partial(fastpath.forward, model) if compiled else partial(model, training=True)
         variables = model.trainable_variables
-        images, labels = tf.constant(split.images), tf.constant(split.labels, tf.int32)
+        images = tf.convert_to_tensor(split.images)
+        labels = tf.convert_to_tensor(split.labels.astype(np.int32))
         self.done = tf.Variable(0, dtype=tf.int64)
         self.losses = tf.Variable(np.zeros(steps, np.float32))
         # The row numbers always arrive in an array of one size: another size would compile again.

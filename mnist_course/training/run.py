@@ -1,5 +1,6 @@
 """`train`: the course's one training function."""
 
+import math
 import time
 from functools import partial
 from numbers import Integral
@@ -55,7 +56,8 @@ def train(
         batch_size: Images in each step. Batches are always full: one that meets the end of an
             epoch carries on into the next.
         seed: Fixes the order of the batches, and the augmentation.
-        order: "shuffled" anew each epoch, "file" order, or "repeat" one random batch.
+        order: "shuffled" anew each epoch, "file" order, or "repeat" one random batch, which
+            is then scored too, as "batch".
         reduction: Descend the "mean" or the "sum" of the batch's losses. The history holds the
             mean either way.
         label_smoothing: The share of each target that is spread evenly over all classes.
@@ -84,15 +86,17 @@ def train(
     check_setup(model, data.train, optimizer)
 
     batch_size = min(batch_size, len(data.train))
-    steps_per_epoch = -(-len(data.train) // batch_size)
+    steps_per_epoch = math.ceil(len(data.train) / batch_size)
     steps = steps or (epochs or 0) * steps_per_epoch
     if steps > MAX_STEPS:
         raise ValueError(f"That is {steps:,} steps, and the limit is {MAX_STEPS:,}.")
-    every = score_every or steps_per_epoch * -(-steps // steps_per_epoch // MAX_DEFAULT_CHECKPOINTS)
+    every = score_every or checkpoint_spacing(steps, steps_per_epoch)
+    batches = Batches(len(data.train), batch_size, order, seed)
     splits = {"validation": data.validation, **(watch or {})}
+    if order == "repeat":
+        splits["batch"] = data.train[batches.take(1)[0]]
     splits = {name: split for name, split in splits.items() if len(split)}
 
-    batches = Batches(len(data.train), batch_size, order, seed)
     loop = Loop(
         model,
         data.train,
@@ -144,6 +148,11 @@ def train(
         seconds=time.perf_counter() - started,
         interrupted=interrupted,
     )
+
+
+def checkpoint_spacing(steps: int, steps_per_epoch: int) -> int:
+    """The default steps between checkpoints: whole epochs, and few enough to cost little."""
+    return steps_per_epoch * math.ceil(steps / steps_per_epoch / MAX_DEFAULT_CHECKPOINTS)
 
 
 def cross_entropy(labels: tf.Tensor, logits: tf.Tensor, smoothing: float) -> tf.Tensor:

@@ -1,0 +1,1 @@
+"""Measurements of the course. docs/speed.md gives the method and the results."""

@@ -1,0 +1,29 @@
+"""Measure every recipe on five seeds, into the file that the scoreboard and chapter 7 read.
+
+Usage: python -m benchmarks.scoreboard
+"""
+
+import json
+
+from .processes import fresh, machine
+from .recipes import BOOK, SEEDS, measure, recipes
+
+
+def main() -> None:
+    models = {}
+    for name, recipe in recipes().items():
+        runs = [fresh(measure, name, seed) for seed in SEEDS]
+        models[name] = {
+            "chapter": recipe.chapter,
+            "parameters": runs[0]["parameters"],
+            "misses": [run["misses"] for run in runs],
+            "validation_misses": [run["validation_misses"] for run in runs],
+            "seconds": [round(run["seconds"], 2) for run in runs],
+        }
+        print(name, models[name], flush=True)
+    board = {"machine": machine(), "seeds": SEEDS, "models": models}
+    (BOOK / "data" / "scoreboard.json").write_text(json.dumps(board, indent=1) + "\n")
+
+
+if __name__ == "__main__":
+    main()
