@@ -46,13 +46,13 @@ def write(form: str, folder: Path, part: str, split: Split, copies: int) -> None
 
 
 def measure(form: str, copies: int) -> tuple[float, float]:
-    """Median seconds and bytes over three runs, imports apart."""
+    """Seconds and bytes, imports apart: the median of three runs, or one run for slow CSV."""
     data = load(validation=False)
     with tempfile.TemporaryDirectory() as folder:
         write(form, Path(folder), "train", data.train, copies)
         write(form, Path(folder), "test", data.test, copies)
         command = [sys.executable, "-c", PROBE, folder]
-        runs = [subprocess.check_output(command).split() for _ in range(3)]
+        runs = [subprocess.check_output(command).split() for _ in range(1 if form == "CSV" else 3)]
     seconds, memory = (statistics.median(float(run[i]) for run in runs) for i in (0, 1))
     return seconds, memory
 
