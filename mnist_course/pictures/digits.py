@@ -108,7 +108,7 @@ def _join(pieces: list[np.ndarray], size: float) -> list[np.ndarray]:
     nearest = np.ones(len(pieces))
     for gap, a, b in reversed(gaps):
         nearest[[a, b]] = gap
-    close = np.clip(0.35 * np.median(nearest), 0.07, 0.2)  # well under this writer's spacing
+    close = float(np.clip(0.35 * np.median(nearest), 0.07, 0.2))  # well under the usual spacing
     digits, owner = dict(enumerate(pieces)), np.arange(len(pieces))
     tallest = (2.3 if len(pieces) <= 3 else 1.5) * size  # alone, `size` may be half a digit
     for gap, a, b in gaps:
