@@ -25,7 +25,7 @@ CHUNK = 1 << 20
 AGAIN = "Download or save it again."
 
 _JUNK = re.compile(r"(^|[/\\])(__MACOSX|~\$|\.[^./\\])")
-_DAMAGE: tuple[type[Exception], ...] = (
+_DAMAGE: tuple[Any, ...] = (
     OSError,
     EOFError,
     ValueError,
