@@ -15,6 +15,7 @@ from keras import layers
 from PIL import Image
 
 from mnist_course import History, Score, Split, figures, predict
+from mnist_course.figures.network import layer_values, steps
 from mnist_course.figures.signals import first_step
 from mnist_course.figures.widget import VIEW, pack
 
@@ -150,6 +151,17 @@ def test_the_pad_names_a_layer_that_it_cannot_run(layer, cause):
     odd = layer()
     with pytest.raises(ValueError, match=f"cannot run layer '{odd.name}'.*{cause}"):
         figures.drawing_pad(convolutional(odd))
+
+
+def test_augmentation_layers_are_left_out():
+    shaken = [
+        layers.RandomRotation(0.2),
+        layers.RandomTranslation(0.2, 0.2),
+        layers.RandomZoom(0.2),
+    ]
+    model = convolutional(*shaken)
+    assert [step["kind"] for step in steps(model)] == ["affine", "conv2d", "dense"]
+    assert layer_values(model, SPLIT.images)[-1] == pytest.approx(predict(model, SPLIT.images))
 
 
 def diverged():

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..history import History
 from ..plots.canvas import COLOURS, canvas, png
+from ..plots.charts import log_scale
 from .stills import still_forms
 
 Run = Callable[[int, str, float, float, float], History]
@@ -23,7 +24,7 @@ SLIDERS: dict[str, tuple[list[Any], Any]] = {
 }
 HOW_TO_RUN = (
     "This is a picture of the bench, because training needs Python. To use it, run "
-    "“jupyter lab book/”, open this chapter and choose Run All Cells from the Run menu."
+    "“jupyter lab”, open this chapter and choose Run All Cells from the Run menu."
 )
 
 
@@ -81,7 +82,7 @@ class Bench(widgets.VBox):
 
     def _draw(self) -> None:
         figure, (left, right) = canvas(1, 2, height=2.6 + 0.2 * len(self.runs))
-        left.set(xlabel="Step", ylabel="Training loss", yscale="log")
+        left.set(xlabel="Step", ylabel="Training loss")
         right.set(xlabel="Step", ylabel="Validation accuracy (%)")
         for number, (label, history) in self.runs.items():
             look = {"color": COLOURS[(number - 1) % len(COLOURS)]}
@@ -90,6 +91,7 @@ class Bench(widgets.VBox):
             left.plot(np.cumsum([len(g) for g in groups]), [g.mean() for g in groups], **look)
             right.plot(history.checkpoints, 100 * history.accuracy(), ".-", label=label, **look)
         if self.runs:
+            log_scale(left, "y")
             figure.legend(loc="outside lower left")
         self.curves.value = png(figure)
 

@@ -40,7 +40,7 @@ def layer_values(model: Any, images: np.ndarray) -> list[np.ndarray]:
     layers = layers_of(model)
     values = [images.reshape(len(images), *model.input_shape[1:]).astype(np.float32)]
     for layer in layers:
-        values.append(np.asarray(layer(values[-1]), np.float32))
+        values.append(np.asarray(layer(values[-1], training=False), np.float32))
     return values
 
 

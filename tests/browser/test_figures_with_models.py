@@ -125,6 +125,9 @@ def test_figures_cope_with_other_widths_depths_and_classes(show, data, widths, c
     else:
         scores = figure_on(page, "weights").locator(".total b").all_text_contents()
         assert numbers(" ".join(scores)) == pytest.approx(logits, abs=0.006)
+        for column in figure_on(page, "weights").locator(".total").all_inner_texts():
+            added, bias, score, _ = numbers(column)
+            assert added + bias == pytest.approx(score, abs=1e-9)
     for card in page.locator(".card").all():
         assert not any(word in card.inner_text() for word in ("NaN", "undefined", "Infinity"))
     assert page.evaluate("document.documentElement.scrollWidth") <= 375

@@ -36,6 +36,8 @@ export const percent = (share, places = 0) => `${(100 * share).toFixed(places)}%
 /** A probability, which is never rounded up to certainty. */
 export const odds = (chance) => (chance >= 0.995 ? ">99%" : percent(chance));
 export const fixed = (n, places = 2) => minus(n.toFixed(places));
+/** The other term of a sum, rounded so that the printed numbers add up exactly. */
+export const rest = (total, term) => fixed(total.toFixed(2) - term.toFixed(2));
 export const plus = (n, places = 2) => `${n < 0 ? "−" : "+"} ${fixed(Math.abs(n), places)}`;
 /** Two significant figures, without an exponent where that is reasonable. */
 export const rough = (n) =>

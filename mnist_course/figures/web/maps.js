@@ -1,5 +1,5 @@
 // A convolution's filters and feature maps, and the sum behind any one output.
-import { argmax, choice, fixed, h, item, panel, peak, plus, status } from "./kit.js";
+import { argmax, choice, fixed, h, item, panel, peak, plus, rest, status } from "./kit.js";
 import { eachInWindow, forward, layers } from "./network.js";
 import {
   columnsFor,
@@ -142,13 +142,14 @@ export default function (root, data) {
 
     const total = products.reduce((a, b) => a + b, 0),
       at = (y * columns + x) * count + filter;
+    const added = rest(total + step.bias[filter], step.bias[filter]);
     const after = network
       .slice(start + 1, end)
       .map(({ kind }) => AFTER[kind])
       .join(" and ");
     sum.replaceChildren(
-      `Row ${y}, column ${x}: ${products.length} products add up to ${fixed(total)}. With the bias, `,
-      `${fixed(total)} ${plus(step.bias[filter])} = ${fixed(values()[start + 1][at])}.`,
+      `Row ${y}, column ${x}: ${products.length} products add up to ${added}. With the bias, `,
+      `${added} ${plus(step.bias[filter])} = ${fixed(values()[start + 1][at])}.`,
       ...(after ? [` After ${after}: `, h("b", {}, fixed(values()[end][at])), "."] : []),
     );
   }

@@ -11,6 +11,7 @@ import {
   percent,
   plus,
   range,
+  rest,
   slider,
   status,
   whole,
@@ -126,7 +127,7 @@ export default function (root, data) {
       const own = item(weights, i);
       column.weights.draw((p) => own[p], limit);
       column.products.draw((p) => own[p] * pixels[p], 0.7 * limit * brightest);
-      column.sum.textContent = fixed(added[i]);
+      column.sum.textContent = rest(totals[i], bias[i]);
       column.bias.textContent = plus(bias[i]);
       column.score.textContent = fixed(totals[i]);
       column.fill.style.width = percent(chances[i], 1);
