@@ -25,6 +25,8 @@ sphinx:
     myst_heading_anchors: 3
     nb_execution_raise_on_error: true
     nb_execution_show_tb: true
+    nb_code_prompt_show: Show the code
+    nb_code_prompt_hide: Hide the code
     nb_merge_streams: true
     nb_render_markdown_format: myst
     # Figures bring their own HTML, so the book needs no widget manager and no network.

@@ -64,11 +64,12 @@ def test_train_takes_the_same_steps_as_keras_fit(either_path):
     [
         layers.Conv2D(2, 3, dilation_rate=2),
         layers.BatchNormalization(trainable=False),
+        layers.BatchNormalization(renorm=True),
         layers.Dropout(0.5, noise_shape=(None, 1, 1, 1)),
         layers.Dense(2, activity_regularizer="l2"),
         layers.GaussianNoise(0.1),
     ],
-    ids=["dilated", "frozen", "noise shape", "activity", "other layer"],
+    ids=["dilated", "frozen", "renorm", "noise shape", "activity", "other layer"],
 )
 def test_layers_that_the_fast_path_would_change_keep_their_own_code(layer):
     assert not loop.worth_compiling(network(layer), 10**6, 100)

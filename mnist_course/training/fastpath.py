@@ -41,7 +41,8 @@ def _supports(layer: keras.Layer) -> bool:
             narrow = np.prod(layer.kernel.shape[:3]) <= 512
             return narrow and layer.groups == 1 and layer.dilation_rate == (1, 1)
         case layers.BatchNormalization:
-            return layer.trainable and layer.axis == -1 and layer.center and layer.scale
+            usual = layer.axis == -1 and layer.center and layer.scale and not layer.renorm
+            return usual and layer.trainable
         case layers.Dropout:
             return layer.noise_shape is None and layer.rate < 1
     return type(layer) in AS_THEY_ARE

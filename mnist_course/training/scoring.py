@@ -6,8 +6,7 @@ import numpy as np
 from ..data import Split
 from ..history import Score
 
-# Images in one call. Convolutions need their feature maps to fit in the processor's cache.
-DENSE_CHUNK, CONVOLUTION_CHUNK = 5000, 500
+CHUNK = 1000  # images in one call, so that memory does not grow with the size of the split
 
 
 def predict(model: keras.Model, images: np.ndarray) -> np.ndarray:
@@ -18,9 +17,7 @@ def predict(model: keras.Model, images: np.ndarray) -> np.ndarray:
             f"predict needs one or more images, N × 28 × 28, and got the shape {images.shape}. "
             "For a single image, pass image[None]."
         )
-    dense = all(len(weight.shape) <= 2 for weight in model.weights)
-    chunk = DENSE_CHUNK if dense else CONVOLUTION_CHUNK
-    parts = (images[i : i + chunk].astype(np.float32) for i in range(0, len(images), chunk))
+    parts = (images[i : i + CHUNK].astype(np.float32) for i in range(0, len(images), CHUNK))
     return np.concatenate([np.asarray(model(part, training=False), np.float32) for part in parts])
 
 
