@@ -51,21 +51,26 @@ def prepare(name: str, seed: int, trainer: Callable[..., Any]) -> Callable[[], N
     return lambda: exec(recipe.source, namespace)
 
 
-def measure(name: str, seed: int) -> dict[str, float]:
+def measure(name: str, seed: int) -> dict[str, Any]:
     """Run a recipe as written. If it trains several models, their probabilities are averaged."""
-    models, seconds = [], []
+    models, seconds, validated = [], [], []
 
     def timed_train(model: Any, *arguments: Any, **options: Any) -> Any:
         started = time.perf_counter()
         history = mnist_course.train(model, *arguments, **options)
         seconds.append(time.perf_counter() - started)
         models.append(model)
+        validated.append("validation" in history.scores)
         return history
 
     prepare(name, seed, timed_train)()
-    result = {"seconds": sum(seconds), "parameters": sum(m.count_params() for m in models)}
+    result: dict[str, Any] = {
+        "seconds": sum(seconds),
+        "parameters": sum(m.count_params() for m in models),
+    }
     data = mnist_course.load()
     for key, split in (("validation_misses", data.validation), ("misses", data.test)):
         votes = sum(softmax(mnist_course.predict(model, split.images), axis=1) for model in models)
         result[key] = int(np.sum(np.argmax(votes, axis=1) != split.labels))
-    return result
+    # A recipe that trains on all 60,000 images has seen the validation set.
+    return result if all(validated) else result | {"validation_misses": None}
