@@ -61,15 +61,15 @@ SHUFFLE_LABELS = "data = load()\nnp.random.default_rng(0).shuffle(data.train.lab
 
 
 @pytest.mark.parametrize(
-    ("chapter", "right", "wrong", "complaint"),
+    ("chapter", "right", "wrong"),
     [
-        ("02", "data = load()", SHUFFLE_LABELS, "The article's test accuracy is"),
-        ("04", "article = network(scale=1.0)", "article = network(scale=0.1)", "The loss at step"),
-        ("05", "depth, rate=0.25", "depth, rate=0.75", "The test accuracy with"),
+        ("02", "data = load()", SHUFFLE_LABELS),
+        ("04", "article = network(scale=1.0)", "article = network(scale=0.1)"),
+        ("05", "depth, rate=0.25", "depth, rate=0.75"),
     ],
     ids=["labels", "initial weights", "dropout rate"],
 )
-def test_nbval_fails_when_a_result_is_wrong(chapter, right, wrong, complaint, tmp_path):
+def test_nbval_fails_when_a_result_is_wrong(chapter, right, wrong, tmp_path):
     notebook = nbformat.read(next(BOOK.glob(f"{chapter}-*.ipynb")), as_version=4)
     (cell,) = (cell for cell in notebook.cells if right in cell.source)
     cell.source = cell.source.replace(right, wrong)
@@ -78,7 +78,7 @@ def test_nbval_fails_when_a_result_is_wrong(chapter, right, wrong, complaint, tm
     command = [sys.executable, "-m", "pytest", "--nbval", "-x", "--color=no", "broken.ipynb"]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert result.returncode == 1
-    assert re.search(f"AssertionError.*{complaint}", result.stdout), result.stdout
+    assert re.search(r"AssertionError.*The chapter as written gives", result.stdout), result.stdout
 
 
 def test_the_book_build_fails_when_a_result_is_wrong(tmp_path):

@@ -37,9 +37,11 @@ def test_without_javascript_the_quiz_explains_itself(book):
     assert "Right." in right.inner_text()
 
 
-def test_a_verdict_follows_the_dark_theme(book):
-    verdict = book(CHAPTER, color_scheme="dark").locator(".text_html", has_text="Not attempted")
-    expect(verdict.first).to_have_css("background-color", "rgba(0, 0, 0, 0)", timeout=1000)
+def test_verdicts_and_other_outputs_follow_the_dark_theme(book):
+    page = book(CHAPTER, color_scheme="dark")
+    for kind in ('[role="status"]', ".course-plot", ".course-table", ".course-figure"):
+        output = page.locator(f".text_html:has({kind})").first
+        expect(output).to_have_css("background-color", "rgba(0, 0, 0, 0)", timeout=1000)
 
 
 def test_hints_open_one_at_a_time(book):
