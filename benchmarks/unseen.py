@@ -23,12 +23,12 @@ class Case:
 
 
 CASES = {
-    "Fashion-MNIST sample, 512-64, batch 64": Case((512, 64), 64, 40, 5000, fashion=True),
-    "1,000 images, 100, batch 32": Case((100,), 32, 20, 1000),
-    "600,000 images, 200, batch 256": Case((200,), 256, 2, 600_000),
-    "six layers of 64, batch 16": Case((64,) * 6, 16, 2),
-    "1024-1024, batch 1,000": Case((1024, 1024), 1000, 3),
-    "8 filters, pooling, 64, batch 32": Case((64,), 32, 2, filters=8),
+    "Fashion-MNIST sample, 400-80, batch 50": Case((400, 80), 50, 30, 5000, fashion=True),
+    "1,000 images, 150, batch 20": Case((150,), 20, 20, 1000),
+    "600,000 images, 160, batch 200": Case((160,), 200, 2, 600_000),
+    "five layers of 48, batch 24": Case((48,) * 5, 24, 2),
+    "800-800, batch 500": Case((800, 800), 500, 2),
+    "12 filters, pooling, 96, batch 64": Case((96,), 64, 2, filters=12),
 }
 
 

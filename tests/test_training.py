@@ -60,6 +60,25 @@ def test_train_takes_the_same_steps_as_keras_fit(either_path):
 
 
 @pytest.mark.parametrize(
+    ("options", "constraint"),
+    [({}, None), ({"clipvalue": 1e-4}, None), ({"weight_decay": 1.0}, None), ({}, "non_neg")],
+)
+def test_adam_leaves_the_weights_and_state_that_keras_does(options, constraint, either_path):
+    def build():
+        keras.utils.set_random_seed(0)
+        adam = keras.optimizers.Adam(ramp(0.01, 6), beta_1=0.8, epsilon=1e-4, **options)
+        return network(layers.Flatten(), layers.Dense(4, kernel_constraint=constraint)), adam
+
+    (ours, our_adam), (theirs, their_adam) = build(), build()
+    train(ours, DATA, optimizer=our_adam, epochs=2, order="file")
+    theirs.compile(their_adam, keras.losses.SparseCategoricalCrossentropy(from_logits=True))
+    theirs.fit(DATA.train.images, DATA.train.labels, 100, epochs=2, shuffle=False, verbose=0)
+    assert_same_weights(ours, theirs)
+    for a, b in zip(our_adam.variables, their_adam.variables, strict=True):
+        np.testing.assert_allclose(a.numpy(), b.numpy(), atol=1e-5)
+
+
+@pytest.mark.parametrize(
     "layer",
     [
         layers.Conv2D(2, 3, dilation_rate=2),
@@ -72,12 +91,12 @@ def test_train_takes_the_same_steps_as_keras_fit(either_path):
     ids=["dilated", "frozen", "renorm", "noise shape", "activity", "other layer"],
 )
 def test_layers_that_the_fast_path_would_change_keep_their_own_code(layer):
-    assert not loop.worth_compiling(network(layer), 10**6, 100)
+    assert not loop.worth_compiling(network(layer), SGD(), 10**6, 100)
 
 
 def test_only_long_runs_are_compiled():
-    assert loop.worth_compiling(network(), 10**6, 100)
-    assert not loop.worth_compiling(network(), 10, 100)
+    assert loop.worth_compiling(network(), SGD(), 10**6, 100)
+    assert not loop.worth_compiling(network(), SGD(), 10, 100)
 
 
 def test_fast_dropout_draws_fair_fresh_and_independent_masks():

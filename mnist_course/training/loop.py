@@ -8,13 +8,15 @@ import numpy as np
 import tensorflow as tf
 
 from ..data import Split
-from . import fastpath
+from . import fastpath, updates
 
 Augment = Callable[[tf.Tensor, tf.Tensor, tf.Tensor], tf.Tensor]
 Loss = Callable[[tf.Tensor, tf.Tensor], tf.Tensor]
 
 
-def worth_compiling(model: keras.Model, steps: int, batch_size: int) -> bool:
+def worth_compiling(
+    model: keras.Model, optimizer: keras.Optimizer, steps: int, batch_size: int
+) -> bool:
     """Whether XLA will repay the time it takes to compile this model.
 
     The answer comes from counting, never from a clock, so one seed always gives one result.
@@ -25,9 +27,10 @@ def worth_compiling(model: keras.Model, steps: int, batch_size: int) -> bool:
     dropouts, convolutions = kinds.count(keras.layers.Dropout), kinds.count(keras.layers.Conv2D)
     variables = len(model.trainable_variables)
     # Seconds, fitted to the course's networks on two cores. Only the ratio of the two matters.
-    saved_per_image = 2e-6 * dropouts + 6e-6 * convolutions
-    saved_per_step = 5e-6 * variables + 5e-10 * model.count_params() + batch_size * saved_per_image
-    compiling = 0.05 + 0.04 * variables + 0.1 * convolutions
+    saved_updating = 0 if updates.is_plain_adam(optimizer) else 5e-10 * model.count_params()
+    saved_per_image = 2e-7 + 2e-6 * dropouts + 6e-6 * convolutions
+    saved_per_step = 1e-5 * variables + saved_updating + batch_size * saved_per_image
+    compiling = 0.1 + 0.04 * variables + 0.1 * convolutions
     return bool(steps * saved_per_step > compiling)
 
 
@@ -49,7 +52,7 @@ class Loop:
         augment: Augment | None,
         seed: int,
     ) -> None:
-        compiled = worth_compiling(model, steps, batch_size)
+        compiled = worth_compiling(model, optimizer, steps, batch_size)
         forward = partial(fastpath.forward, model) if compiled else partial(model, training=True)
         variables = model.trainable_variables
         images = tf.convert_to_tensor(split.images)
@@ -68,7 +71,7 @@ class Loop:
             with tf.GradientTape() as tape:
                 mean = tf.reduce_mean(loss(tf.gather(labels, rows), forward(batch)))
                 total = sum(model.losses, mean * batch_size if summed else mean)
-            optimizer.apply(tape.gradient(total, variables), variables)
+            updates.apply(optimizer, tape.gradient(total, variables), variables)
             self.losses.scatter_nd_update([[self.done]], [mean])
             self.done.assign_add(1)
             return mean
