@@ -154,6 +154,19 @@ def test_ramp_rises_and_falls():
     np.testing.assert_allclose(ramp(2.0, 4, warm_up=0.5)(np.arange(5)), [1, 2, 2, 1, 0])
 
 
+@pytest.mark.parametrize("xla", [False, True])
+def test_warp_and_its_gradient_are_the_same_in_a_graph(xla):
+    def warped(images):
+        with tf.GradientTape() as tape:
+            tape.watch(images)
+            changed = warp(images, [20, -5], [1.1, 0.8], [[1.5, 0], [0, -2]])
+        return changed, tape.gradient(changed, images)
+
+    images = tf.constant(MNIST.test.images[:2], "float32")
+    in_graph = tf.function(warped, jit_compile=xla, autograph=False)(images)
+    np.testing.assert_allclose(in_graph, warped(images), atol=0.01)
+
+
 def test_warp_agrees_with_numpy_and_scipy():
     images = DATA.train.images[:3].astype("float32")
     turned, moved, shrunk = warp(images, [90, 0, 0], [1, 1, 0.5], [[0, 0], [2.5, -1], [0, 0]])
@@ -393,9 +406,9 @@ assert "tensorflow" not in sys.modules
 import keras, tensorflow.compiler.tf2xla.python as private
 vars(private).pop("xla", None)
 sys.modules["tensorflow.compiler.tf2xla.python.xla"] = None
-from mnist_course.training.fastpath import _barrier
+from mnist_course.training.compiler import stored
 model = keras.Sequential([keras.Input((784,)), keras.layers.Dense(10)])
-print(predict(model, load().test.images[:2]).shape, _barrier(7))
+print(predict(model, load().test.images[:2]).shape, stored(7))
 """
     names = {k: v for k, v in os.environ.items() if k != "KERAS_BACKEND"}
     names["KERAS_HOME"] = str(tmp_path)

@@ -123,6 +123,19 @@ def test_every_fast_layer_at_once_with_a_scaled_loss_and_averaged_weights():
     assert_agrees(build, smoothing=0.1, reduction="sum")
 
 
+def test_normalised_maps_that_windows_read_unevenly_or_not_at_all():
+    def build():
+        model = network(
+            layers.Conv2D(2, 3, bias_initializer="random_normal"),
+            layers.BatchNormalization(gamma_initializer="random_normal"),
+            layers.Conv2D(3, (5, 2), strides=(2, 3)),
+            layers.BatchNormalization(beta_initializer="random_normal"),
+        )
+        return model, optimizers.SGD(0.05)
+
+    assert_agrees(build)
+
+
 def test_pooling_before_the_bias_and_relu_changes_nothing():
     def build():
         convolution = layers.Conv2D(3, 3, 2, activation="relu", bias_initializer="random_normal")

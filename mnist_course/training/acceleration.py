@@ -18,7 +18,7 @@ import numpy as np
 import tensorflow as tf
 from keras import optimizers
 
-from . import fastpath
+from . import compiler, fastpath
 from .feeding import Feed
 from .keeping import Graph, Kept
 from .schedule import Ramp, rate_of
@@ -63,6 +63,7 @@ def accelerate(
 
     `settings` must hold all that `step` depends on, beside the model and the optimiser.
     """
+    compiler.tune()
     capacity, batch_size = feed.block.shape[:2]
     shape = (batch_size, *input_shape(model, feed.images))
     variables = [*model.variables, *optimizer.variables]

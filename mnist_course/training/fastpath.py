@@ -2,8 +2,7 @@
 
 XLA fuses a training step into a few kernels, but on a CPU two things spoil that: its random
 numbers cost more than a dense layer, and its convolution gradients are many times slower inside
-a loop. So dropout draws from an integer hash, and a convolution is one matrix product, with the
-feature maps held as channels × height × width × batch so that every copy moves whole rows.
+a loop. So dropout draws from an integer hash, and convolutions go to `batch_last.py`.
 The weights are the model's own and the arithmetic is float32, as in Keras.
 """
 
@@ -14,6 +13,9 @@ import keras
 import numpy as np
 import tensorflow as tf
 from keras import layers
+
+from .batch_last import SWAP, convolve, flatten, normalise
+from .compiler import stored
 
 AS_THEY_ARE = (
     layers.Activation,
@@ -29,7 +31,7 @@ AS_THEY_ARE = (
     layers.Softmax,
     layers.ZeroPadding2D,
 )
-BATCH_LAST = (3, 1, 2, 0)  # swaps batch and channels, so it also undoes itself
+EITHER_WAY = (layers.BatchNormalization, layers.Dropout, layers.Flatten, layers.ReLU)  # batch last
 
 
 def describe(model: keras.Model) -> Hashable | None:
@@ -86,13 +88,13 @@ def forward(model: keras.Sequential, x: tf.Tensor, dropout: tf.Tensor, xla: bool
     stack: list[keras.Layer] = [*model.layers, None]
     for place, layer in enumerate(model.layers):
         kind = type(layer)
-        wanted = (xla and kind is layers.Conv2D) or (
-            batch_last and kind in (layers.BatchNormalization, layers.ReLU, layers.Dropout)
-        )
+        wanted = (xla and kind is layers.Conv2D) or (batch_last and kind in EITHER_WAY)
         if wanted != batch_last:
-            x, batch_last = tf.transpose(x, BATCH_LAST), wanted
+            x, batch_last = tf.transpose(x, SWAP), wanted
         if kind is layers.Conv2D and xla:
-            x = _convolve(layer, x)
+            x = convolve(layer, x)
+        elif kind is layers.Flatten and batch_last:
+            x, batch_last = flatten(x), False
         elif _pools_first(layer, stack[place + 1]):
             x = layer.convolution_op(x, layer.kernel)
         elif _pools_first(before := stack[place - 1], layer):
@@ -103,7 +105,7 @@ def forward(model: keras.Sequential, x: tf.Tensor, dropout: tf.Tensor, xla: bool
         elif kind is layers.Dropout:
             x = _drop(layer, x, dropout[place], suits_xla(model), batch_last)
         elif kind is layers.BatchNormalization:
-            x = _normalise(layer, x) if batch_last else layer.call(x, training=True)
+            x = normalise(layer, x) if batch_last else layer.call(x, training=True)
         else:
             x = layer.call(x)
     return x
@@ -122,15 +124,6 @@ def _pools_first(layer: keras.Layer | None, after: keras.Layer | None) -> bool:
     )
 
 
-def _barrier(x: tf.Tensor) -> tf.Tensor:
-    """`x`, which XLA must now compute once and store."""
-    try:
-        from tensorflow.compiler.tf2xla.python import xla
-    except ImportError:  # it has no public name, and only speed depends on it
-        return x
-    return tf.grad_pass_through(lambda maps: xla.optimization_barrier(maps)[0])(x)
-
-
 def _is_narrow(layer: layers.Dense, x: tf.Tensor) -> bool:
     return len(x.shape) == 2 and x.shape[1] >= 512 and layer.units <= 16
 
@@ -140,42 +133,10 @@ def _narrow_product(x: tf.Tensor, kernel: tf.Tensor) -> tuple[tf.Tensor, Callabl
     """`x @ kernel`. XLA finds the gradient of a narrow kernel far sooner on its side."""
 
     def backwards(slopes: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
-        turned = _barrier(_barrier(tf.transpose(slopes)) @ x)
+        turned = stored(stored(tf.transpose(slopes)) @ x)
         return tf.matmul(slopes, kernel, transpose_b=True), tf.transpose(turned)
 
     return x @ kernel, backwards
-
-
-def _convolve(layer: layers.Conv2D, x: tf.Tensor) -> tf.Tensor:
-    # Without the barrier, XLA recomputes the layers before for every window that reads them.
-    x = _barrier(x)
-    if layer.padding == "same":
-        sides = zip(x.shape[1:3], layer.kernel_size, layer.strides, strict=True)
-        extra = [max((size - 1) // stride * stride + k - size, 0) for size, k, stride in sides]
-        x = tf.pad(x, [(0, 0), *((n // 2, n - n // 2) for n in extra), (0, 0)])
-    *maps, batch = x.shape
-    places = np.arange(np.prod(maps), dtype=np.int32).reshape(maps)
-    windows = np.lib.stride_tricks.sliding_window_view(places, layer.kernel_size, axis=(1, 2))
-    windows = windows[:, :: layer.strides[0], :: layer.strides[1]].transpose(3, 4, 0, 1, 2)
-    kernel = tf.reshape(layer.kernel, (-1, layer.filters))
-    columns = tf.gather(tf.reshape(x, (-1, batch)), windows.ravel())
-    y = tf.transpose(kernel) @ tf.reshape(columns, (kernel.shape[0], -1))
-    if layer.use_bias:
-        y += layer.bias[:, None]
-    y = tf.reshape(y, (layer.filters, *windows.shape[3:], batch))
-    return tf.transpose(layer.activation(tf.transpose(y, BATCH_LAST)), BATCH_LAST)
-
-
-def _normalise(layer: layers.BatchNormalization, x: tf.Tensor) -> tf.Tensor:
-    rows = tf.reshape(x, (x.shape[0], -1))
-    mean, variance = layer.moving_mean.value, layer.moving_variance.value
-    if layer.trainable:
-        mean = tf.reduce_mean(rows, 1)
-        variance = tf.maximum(tf.reduce_mean(rows * rows, 1) - mean * mean, 0)
-        for average, value in ((layer.moving_mean, mean), (layer.moving_variance, variance)):
-            average.assign(average * layer.momentum + value * (1 - layer.momentum))
-    scale = layer.gamma * tf.math.rsqrt(variance + layer.epsilon)
-    return tf.reshape(rows * scale[:, None] + (layer.beta - mean * scale)[:, None], x.shape)
 
 
 def _drop(
@@ -185,7 +146,7 @@ def _drop(
         return x
     if hashed:
         seed = tf.cast(layer.seed_generator.next(), tf.uint32)
-        order = BATCH_LAST if batch_last else tuple(range(len(x.shape)))
+        order = SWAP if batch_last else tuple(range(len(x.shape)))
         places = tf.reshape(tf.range(tf.size(x)), [x.shape[axis] for axis in order])
         places = tf.cast(tf.transpose(places, order), tf.uint32)  # the same in either layout
         draws = _scramble(_scramble(places + seed[0]) + _scramble(_scramble(seed[1]) + seed[0]))
