@@ -18,7 +18,7 @@ from scipy import ndimage
 import mnist_course
 from mnist_course import Split, evaluate, load, predict, ramp, train, warp
 from mnist_course.history import Score, smooth
-from mnist_course.training import acceleration, augmenting, fastpath, keeping, progress
+from mnist_course.training import acceleration, augmenting, fastpath, feeding, keeping, progress
 from mnist_course.training.batches import Batches
 
 MNIST = load()
@@ -44,7 +44,7 @@ def assert_same_weights(one, other):
 
 @pytest.mark.parametrize("hashed", [False, True])
 def test_fast_dropout_draws_fair_fresh_and_independent_masks(hashed, monkeypatch):
-    monkeypatch.setattr(fastpath, "suits_xla", lambda _: hashed)
+    monkeypatch.setattr(fastpath, "suits_xla", lambda *_: hashed)
     keras.utils.set_random_seed(0)
     model = keras.Sequential([keras.Input((300,)), layers.Dropout(0.25)])
     first, second = (
@@ -417,7 +417,7 @@ print(predict(model, load().test.images[:2]).shape, stored(7))
 
 
 def test_many_images_are_predicted_by_a_graph_that_serves_the_next_model_too(monkeypatch):
-    images = MNIST.test.images[: acceleration.CHUNK + 5]
+    images = MNIST.test.images[: 4 * acceleration.CHUNK + 5]
     used, run = [], keeping.Graph.__call__
     monkeypatch.setattr(keeping.Graph, "__call__", lambda *a: used.append(a[0]) or run(*a))
     for start in ("glorot_uniform", "he_normal"):
@@ -431,6 +431,14 @@ def test_many_images_are_predicted_by_a_model_that_cannot_be_traced():
     model = network(layers.Conv2D(1, 14, strides=14), doubled, shape=(28, 28, 1))
     images = MNIST.test.images[: acceleration.CHUNK + 5]
     np.testing.assert_allclose(predict(model, images)[-5:], predict(model, images[-5:]), atol=1e-5)
+
+
+@pytest.mark.parametrize("room", [1, 250])
+def test_a_split_that_does_not_fit_the_pool_gives_the_same_steps(monkeypatch, room):
+    assert len(DATA.train) > room
+    whole = losses(epochs=2)
+    monkeypatch.setattr(feeding, "POOL_BYTES", room * 28 * 28)
+    np.testing.assert_allclose(losses(epochs=2), whole, rtol=1e-6)
 
 
 @pytest.mark.parametrize("dtype", ["float64", "int64"])

@@ -46,7 +46,7 @@ def network(*body):
 
 
 def generated(seed):
-    """Even seeds have no pooling, so that half of the cases run under XLA."""
+    """Odd seeds pool with padding, which takes a plain graph. Even ones run under XLA."""
     draw = random.Random(seed)
     pick = draw.choice
 
@@ -73,6 +73,8 @@ def generated(seed):
         if seed % 2:
             pool = pick([layers.MaxPooling2D, layers.MaxPooling2D, layers.AveragePooling2D])
             body.append(pool(pick([2, 3]), pick([1, 2]), padding="same"))
+        else:
+            body += pick([[], [layers.MaxPooling2D((pick([1, 2]), 2), 2)]])
         body += extras() + pick([[], [layers.ReLU()], [layers.ReLU(1, 0.1)]])
     body.append(layers.Flatten())
     for _ in range(pick([0, 1, 2])):
@@ -117,7 +119,7 @@ def test_every_fast_layer_at_once_with_a_scaled_loss_and_averaged_weights():
             layers.Dense(8, use_bias=False),
             layers.BatchNormalization(),
         )
-        assert fastpath.describe(model) and fastpath.suits_xla(model)
+        assert fastpath.describe(model) and fastpath.suits_xla(model, (24, 28, 28, 1))
         return model, optimizers.SGD(0.004, loss_scale_factor=8.0, use_ema=True, ema_momentum=0.5)
 
     assert_agrees(build, smoothing=0.1, reduction="sum")
@@ -142,6 +144,43 @@ def test_pooling_before_the_bias_and_relu_changes_nothing():
         return network(convolution, layers.MaxPooling2D(3, 2, "same")), optimizers.SGD(0.1)
 
     assert_agrees(build)
+
+
+def test_compiled_pooling_with_ties_gaps_and_a_ragged_edge():
+    """The blank background ties every window, and only its first number may learn."""
+
+    def build():
+        model = network(
+            layers.Conv2D(2, 2, activation="tanh", bias_initializer="random_normal"),
+            layers.MaxPooling2D(),
+            layers.Conv2D(3, 3, activation="relu", bias_initializer="random_normal"),
+            layers.MaxPooling2D((3, 2), (3, 4)),
+        )
+        assert fastpath.suits_xla(model, (24, 28, 28, 1))
+        return model, optimizers.SGD(0.1)
+
+    assert_agrees(build)
+
+
+@pytest.mark.parametrize(
+    ("body", "batch_size", "compiled"),
+    [
+        (lambda: [layers.Conv2D(32, 3), layers.Conv2D(32, 3)], 20, True),
+        (lambda: [layers.Conv2D(32, 3), layers.Conv2D(32, 3)], 100, False),
+        (
+            lambda: [layers.Conv2D(32, 3), layers.Conv2D(32, 3), layers.BatchNormalization()],
+            100,
+            True,
+        ),
+        (lambda: [layers.Conv2D(128, 1)], 100, False),
+        (lambda: [layers.MaxPooling2D(3, 2)], 1, False),
+        (lambda: [layers.MaxPooling2D(3, padding="same")], 1, False),
+        (lambda: [layers.MaxPooling2D(7)], 1, False),
+        (lambda: [layers.AveragePooling2D(2)], 1, False),
+    ],
+)
+def test_large_copies_and_other_pooling_are_left_to_tensorflow(body, batch_size, compiled):
+    assert fastpath.suits_xla(network(*body()), (batch_size, 28, 28, 1)) == compiled
 
 
 def test_models_that_differ_in_more_than_their_shape_do_not_share_a_graph():

@@ -29,7 +29,7 @@ Step = Callable[[Callable, tf.Tensor, tf.Tensor], tf.Tensor]
 CALL_SECONDS = 0.25  # a call to a graph cannot be interrupted, so each is kept short
 # XLA never frees a program, and each takes about 8 MB. After these, steps run in a plain graph.
 MOST_COMPILED = 100
-CHUNK = 625  # images tested in one call
+CHUNK = 625  # images tested in one call, or four times as many if there are no feature maps
 OPTIMIZERS = ("Adadelta", "Adagrad", "Adam", "AdamW", "Adamax", "Lion", "Nadam", "RMSprop", "SGD")
 
 _compiled = itertools.count()
@@ -47,9 +47,9 @@ class Steps:
     def take(self, count: int, note: Callable[[np.ndarray], None]) -> None:
         """Take `count` steps and `note` their losses, stopping early at one that is not finite."""
         started = time.perf_counter()
-        images, labels = self.feed.peek(count)
+        batches = self.feed.peek(count)
         with _uninterrupted():
-            done, losses = self.graph(images, labels, tf.constant(count))
+            done, losses = self.graph(*batches, tf.constant(count))
             self.feed.batches.take(int(done))
             note(losses.numpy()[: int(done)])
         seconds = time.perf_counter() - started
@@ -64,7 +64,7 @@ def accelerate(
     `settings` must hold all that `step` depends on, beside the model and the optimiser.
     """
     compiler.tune()
-    capacity, batch_size = feed.block.shape[:2]
+    capacity, batch_size = feed.capacity, feed.batches.batch_size
     shape = (batch_size, *input_shape(model, feed.images))
     variables = [*model.variables, *optimizer.variables]
     if isinstance(rate := rate_of(optimizer), Ramp):
@@ -72,16 +72,15 @@ def accelerate(
     parts = fastpath.describe(model), _describe(optimizer, model)
     known = None not in parts
 
-    def loop(
-        xla: bool, rates: tf.Tensor, images: tf.Tensor, labels: tf.Tensor, count: tf.Tensor
-    ) -> tuple[tf.Tensor, tf.Tensor]:
+    def loop(xla: bool, *inputs: tf.Tensor) -> tuple[tf.Tensor, tf.Tensor]:
+        rates, pool, rows, labels, count = inputs
         forward = partial(model, training=True)
         if known:
             forward = partial(fastpath.forward, model, dropout=rates, xla=xla)
 
         def one(done: tf.Tensor, _: tf.Tensor, losses: tf.Tensor) -> tuple[tf.Tensor, ...]:
-            pixels = tf.reshape(tf.cast(images[done], "float32"), shape)
-            loss = step(forward, pixels, labels[done])
+            images = compiler.stored(tf.gather(pool, compiler.stored(rows[done])))
+            loss = step(forward, tf.reshape(tf.cast(images, "float32"), shape), labels[done])
             return done + 1, loss, tf.tensor_scatter_nd_update(losses, [[done]], [loss])
 
         done, _, losses = tf.while_loop(
@@ -97,13 +96,14 @@ def accelerate(
     )
     inputs = (
         tf.TensorSpec(rates.shape),
-        tf.TensorSpec(feed.block.shape, feed.block.dtype),
+        tf.TensorSpec(feed.pool.shape, feed.pool.dtype),
+        tf.TensorSpec((capacity, batch_size), "int32"),
         tf.TensorSpec((capacity, batch_size), "int32"),
         tf.TensorSpec((), "int32"),
     )
 
     def build() -> Graph:
-        xla = known and fastpath.suits_xla(model) and next(_compiled) < MOST_COMPILED
+        xla = known and fastpath.suits_xla(model, shape) and next(_compiled) < MOST_COMPILED
         return Graph(partial(loop, xla), inputs, variables, xla)
 
     key = (parts, settings, shape, inputs) if known else None
@@ -134,16 +134,19 @@ def outputs_of(model: keras.Model, images: np.ndarray) -> np.ndarray:
         return model(tf.cast(chunk, "float32"), training=False)
 
     run: Callable = test
+    convolves = any(weight.ndim == 4 for weight in model.weights)
+    size = CHUNK
     if len(images) > CHUNK:
         shape = fastpath.describe(model)
         # A graph that cannot be kept repays its tracing only by fusing convolutions.
-        if shape or any(weight.ndim == 4 for weight in model.weights):
+        if shape or convolves:
+            size *= 1 if convolves else 4
             inputs = (tf.TensorSpec((None, *images.shape[1:]), images.dtype),)
             variables = model.variables
             build = partial(Graph, test, inputs, variables)
             with suppress(Exception):  # a layer that uses NumPy cannot be traced, but can be run
                 run = partial(_tests.get(shape and (shape, inputs), build), variables)
-    chunks = (tf.constant(images[i : i + CHUNK]) for i in range(0, len(images), CHUNK))
+    chunks = (tf.constant(images[i : i + size]) for i in range(0, len(images), size))
     return np.concatenate([np.asarray(run(chunk), np.float32) for chunk in chunks])
 
 

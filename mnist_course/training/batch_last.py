@@ -1,10 +1,11 @@
-"""Convolution and batch normalisation on maps held as channels × height × width × batch.
+"""Convolution, pooling and normalisation on maps held as channels × height × width × batch.
 
 XLA's own convolution gradients are many times slower inside a loop. Here a convolution is one
 matrix product, and with the batch last, every copy that it needs moves whole rows.
 """
 
 from collections.abc import Callable
+from functools import reduce
 
 import numpy as np
 import tensorflow as tf
@@ -16,19 +17,52 @@ SWAP = (3, 1, 2, 0)  # batch and channels, so it also undoes itself
 
 
 def convolve(layer: layers.Conv2D, x: tf.Tensor) -> tf.Tensor:
-    """The layer's output: its kernel times a column for each window."""
+    """The layer's kernel times a column for each window, with no bias or activation yet."""
     if layer.padding == "same":
         sides = zip(x.shape[1:3], layer.kernel_size, layer.strides, strict=True)
         extra = [max((size - 1) // stride * stride + k - size, 0) for size, k, stride in sides]
         x = tf.pad(x, [(0, 0), *((n // 2, n - n // 2) for n in extra), (0, 0)])
-    windows = np.lib.stride_tricks.sliding_window_view(_places(x), layer.kernel_size, axis=(1, 2))
-    windows = windows[:, :: layer.strides[0], :: layer.strides[1]].transpose(3, 4, 0, 1, 2)
+    windows = _windows(x, layer.kernel_size, layer.strides)
     kernel = tf.reshape(layer.kernel, (-1, layer.filters))
     y = tf.transpose(kernel) @ tf.reshape(_rows(x, windows.ravel()), (kernel.shape[0], -1))
-    if layer.use_bias:
-        y += layer.bias[:, None]
-    y = tf.reshape(y, (layer.filters, *windows.shape[3:], x.shape[3]))
-    return tf.transpose(layer.activation(tf.transpose(y, SWAP)), SWAP)
+    return tf.reshape(y, (layer.filters, *windows.shape[3:], x.shape[3]))
+
+
+def can_pool(layer: layers.Layer) -> bool:
+    """Whether this is max pooling by small windows that neither overlap nor reach past the edge."""
+    return (
+        isinstance(layer, layers.MaxPooling2D)
+        and layer.padding == "valid"
+        and all(np.less_equal(layer.pool_size, layer.strides))
+        and np.prod(layer.pool_size) <= 16  # each of a window's taps adds to the compiling
+    )
+
+
+def pool(layer: layers.MaxPooling2D, x: tf.Tensor) -> tf.Tensor:
+    """The largest number in each window. Its gradient gathers, as that of `_rows` does."""
+    windows = _windows(x, layer.pool_size, layer.strides)
+    taps = windows.reshape(np.prod(layer.pool_size), -1)
+    # For each place, the window that holds it, and which of that window's taps it is, if any.
+    window_at, tap_at = np.zeros(_places(x).size, np.int32), np.full(_places(x).size, -1, np.int32)
+    tap_at[taps], window_at[taps] = np.indices(taps.shape)
+
+    @tf.custom_gradient
+    def largest(x: tf.Tensor) -> tuple[tf.Tensor, Callable]:
+        rows = reshaped(x, (-1, x.shape[3]))
+        rivals = [tf.gather(rows, places) for places in taps]
+        top = stored(reduce(tf.maximum, rivals))
+
+        def backwards(slopes: tf.Tensor) -> tf.Tensor:
+            winner = tf.zeros(top.shape, "int32")
+            for tap in reversed(range(len(taps))):  # so that the first of equals wins, as in Keras
+                winner = tf.where(rivals[tap] == top, tap, winner)
+            won = tf.gather(stored(winner), window_at) == tap_at[:, None]
+            slopes = tf.gather(reshaped(slopes, top.shape), window_at)
+            return reshaped(tf.where(won, slopes, 0.0), x.shape)
+
+        return reshaped(top, (*windows.shape[2:], x.shape[3])), backwards
+
+    return largest(x)
 
 
 def flatten(x: tf.Tensor) -> tf.Tensor:
@@ -38,6 +72,12 @@ def flatten(x: tf.Tensor) -> tf.Tensor:
 
 def _places(x: tf.Tensor) -> np.ndarray:
     return np.arange(np.prod(x.shape[:3]), dtype=np.int32).reshape(x.shape[:3])
+
+
+def _windows(x: tf.Tensor, size: tuple[int, int], strides: tuple[int, int]) -> np.ndarray:
+    """The places that windows read: window's rows × its columns × channels × height × width."""
+    windows = np.lib.stride_tricks.sliding_window_view(_places(x), size, axis=(1, 2))
+    return windows[:, :: strides[0], :: strides[1]].transpose(3, 4, 0, 1, 2)
 
 
 def _rows(x: tf.Tensor, places: np.ndarray) -> tf.Tensor:

@@ -3,6 +3,7 @@
 import functools
 import os
 import platform
+from collections.abc import Callable
 
 import tensorflow as tf
 
@@ -43,6 +44,12 @@ def stored(x: tf.Tensor) -> tf.Tensor:
     if not GraphOrParentsInXlaContext(tf.compat.v1.get_default_graph()):
         return x
     return tf.grad_pass_through(lambda value: xla.optimization_barrier(value)[0])(x)
+
+
+@tf.custom_gradient
+def slopes_stored(x: tf.Tensor) -> tuple[tf.Tensor, Callable]:
+    """`x`, with its gradient `stored` instead."""
+    return x, stored
 
 
 def reshaped(x: tf.Tensor, shape: tuple[int, ...]) -> tf.Tensor:

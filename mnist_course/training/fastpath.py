@@ -1,21 +1,22 @@
 """The course's layers in forms that the XLA compiler runs quickly.
 
 XLA fuses a training step into a few kernels, but on a CPU two things spoil that: its random
-numbers cost more than a dense layer, and its convolution gradients are many times slower inside
-a loop. So dropout draws from an integer hash, and convolutions go to `batch_last.py`.
+numbers cost more than a dense layer, and its gradients of convolution and pooling are many times
+slower. So dropout draws from an integer hash, and feature maps go to `batch_last.py`.
 The weights are the model's own and the arithmetic is float32, as in Keras.
 """
 
 from collections.abc import Callable, Hashable
 from inspect import isfunction
+from math import prod
 
 import keras
 import numpy as np
 import tensorflow as tf
 from keras import layers
 
-from .batch_last import SWAP, convolve, flatten, normalise
-from .compiler import stored
+from .batch_last import SWAP, can_pool, convolve, flatten, normalise, pool
+from .compiler import slopes_stored, stored
 
 AS_THEY_ARE = (
     layers.Activation,
@@ -31,7 +32,10 @@ AS_THEY_ARE = (
     layers.Softmax,
     layers.ZeroPadding2D,
 )
-EITHER_WAY = (layers.BatchNormalization, layers.Dropout, layers.Flatten, layers.ReLU)  # batch last
+BATCH_LAST = (layers.Conv2D, layers.MaxPooling2D)  # under XLA
+EITHER_WAY = (layers.BatchNormalization, layers.Dropout, layers.Flatten, layers.ReLU)
+POOLING = (layers.AveragePooling2D, layers.MaxPooling2D)
+MOST_COPIED = 6_000_000  # numbers in a convolution's windows or output; more spill from the cache
 
 
 def describe(model: keras.Model) -> Hashable | None:
@@ -73,42 +77,61 @@ def _supports(layer: keras.Layer) -> bool:
     return type(layer) in AS_THEY_ARE
 
 
-def suits_xla(model: keras.Sequential) -> bool:
-    """XLA pools slowly, and copying out wide windows costs more than TensorFlow's convolution."""
-    return not any(
-        isinstance(layer, layers.MaxPooling2D | layers.AveragePooling2D)
-        or (isinstance(layer, layers.Conv2D) and np.prod(layer.kernel.shape[:3]) > 512)
-        for layer in model.layers
-    )
+def suits_xla(model: keras.Sequential, shape: tuple[int, ...]) -> bool:
+    """Whether XLA would outrun TensorFlow's own kernels on a batch of this shape."""
+    # A plain graph normalises so slowly that larger copies pay.
+    normalises = any(isinstance(layer, layers.BatchNormalization) for layer in model.layers)
+    most = MOST_COPIED * (4 if normalises else 1)
+    for layer in model.layers:
+        shape = layer.compute_output_shape(shape)
+        if isinstance(layer, layers.Conv2D):
+            widest = max(prod(layer.kernel.shape[:3]), layer.filters)
+            if widest * prod(shape[:3]) > most:
+                return False
+        elif isinstance(layer, POOLING) and not can_pool(layer):
+            return False
+    return True
 
 
 def forward(model: keras.Sequential, x: tf.Tensor, dropout: tf.Tensor, xla: bool) -> tf.Tensor:
     """The outputs for a batch in training mode. `dropout` holds a rate for each layer."""
-    batch_last = False
+    batch_last, hashed = False, suits_xla(model, tuple(x.shape))
     stack: list[keras.Layer] = [*model.layers, None]
     for place, layer in enumerate(model.layers):
         kind = type(layer)
-        wanted = (xla and kind is layers.Conv2D) or (batch_last and kind in EITHER_WAY)
+        wanted = (xla and kind in BATCH_LAST) or (batch_last and kind in EITHER_WAY)
         if wanted != batch_last:
             x, batch_last = tf.transpose(x, SWAP), wanted
-        if kind is layers.Conv2D and xla:
-            x = convolve(layer, x)
+        if kind is layers.Conv2D:
+            x = convolve(layer, x) if xla else layer.convolution_op(x, layer.kernel)
+            if not _pools_first(layer, stack[place + 1]):
+                x = _activate(layer, x, batch_last)
+        elif kind is layers.MaxPooling2D:
+            x = pool(layer, x) if xla else layer.call(x)
+            if _pools_first(stack[place - 1], layer):
+                x = _activate(stack[place - 1], x, batch_last)
         elif kind is layers.Flatten and batch_last:
             x, batch_last = flatten(x), False
-        elif _pools_first(layer, stack[place + 1]):
-            x = layer.convolution_op(x, layer.kernel)
-        elif _pools_first(before := stack[place - 1], layer):
-            x = tf.nn.relu(tf.nn.bias_add(layer.call(x), before.bias))
         elif kind is layers.Dense and xla and _is_narrow(layer, x):
             x = _narrow_product(x, tf.convert_to_tensor(layer.kernel.value))
             x = layer.activation(x + layer.bias if layer.use_bias else x)
         elif kind is layers.Dropout:
-            x = _drop(layer, x, dropout[place], suits_xla(model), batch_last)
+            x = _drop(layer, x, dropout[place], hashed, batch_last)
         elif kind is layers.BatchNormalization:
             x = normalise(layer, x) if batch_last else layer.call(x, training=True)
         else:
             x = layer.call(x)
     return x
+
+
+def _activate(layer: layers.Conv2D, x: tf.Tensor, batch_last: bool) -> tf.Tensor:
+    """Finish a convolution: add its bias, and apply its activation."""
+    if not batch_last:
+        return layer.activation(tf.nn.bias_add(x, layer.bias) if layer.use_bias else x)
+    if layer.use_bias:
+        # Otherwise XLA really transposes the slopes, just to add them up for the bias.
+        x = slopes_stored(x + layer.bias[:, None, None, None])
+    return tf.transpose(layer.activation(tf.transpose(x, SWAP)), SWAP)
 
 
 def _pools_first(layer: keras.Layer | None, after: keras.Layer | None) -> bool:
@@ -119,7 +142,6 @@ def _pools_first(layer: keras.Layer | None, after: keras.Layer | None) -> bool:
     return (
         isinstance(layer, layers.Conv2D)
         and isinstance(after, layers.MaxPooling2D)
-        and layer.use_bias
         and layer.activation is keras.activations.relu
     )
 

@@ -1,4 +1,4 @@
-"""Laying out the next few batches in one block of memory, where a graph can read them."""
+"""Laying out images in one pool of memory, from which a graph picks its batches."""
 
 from collections import deque
 from collections.abc import Callable
@@ -14,36 +14,54 @@ from .batches import Batches
 
 Change = Callable[[np.ndarray], np.ndarray]
 
+POOL_BYTES = 60_000 * 28 * 28  # all of MNIST
+CHANGED_AHEAD = 2048  # images
+MOST_STEPS = 2000  # in one call
+
 
 class Feed:
     """The batches of a run of `steps`, each passed through `change` if there is one.
 
-    The block always has room for `capacity` batches, because another size would compile again.
+    A split goes into the pool once and for all if it fits. Otherwise the pool is filled afresh
+    with up to `capacity` batches. Its size ignores the split's, since another would compile again.
     """
 
     def __init__(self, split: Split, batches: Batches, steps: int, change: Change | None) -> None:
         self.images, self.labels = np.ascontiguousarray(split.images), split.labels
         self.batches, self.end, self.change = batches, batches.taken + steps, change
-        self.capacity = int(np.clip((2048 if change else 10_000) // batches.batch_size, 1, 500))
-        shape = (self.capacity, batches.batch_size, *self.images.shape[1:])
-        self.block = _aligned(shape, np.float32 if change else self.images.dtype)
+        self.pixels = self.images.reshape(len(split), -1)
+        room = CHANGED_AHEAD if change else POOL_BYTES // self.pixels[0].nbytes
+        room = max(room, batches.batch_size)
+        self.capacity = min(room // batches.batch_size, MOST_STEPS)
+        dtype = np.float32 if change else self.pixels.dtype
+        self.pool = _aligned((room, self.pixels.shape[1]), dtype)
+        self.whole = not change and len(split) <= min(room, steps * batches.batch_size)
+        if self.whole:
+            self.pool[: len(split)] = self.pixels
         self.changing: deque[Future[np.ndarray]] = deque()
         self.worker = ThreadPoolExecutor(1)
 
-    def peek(self, count: int) -> tuple[tf.Tensor, tf.Tensor]:
-        """Images and labels, of which the first `count` batches are the next to be taken."""
-        if self.change:
-            # One thread changes the batches in order, and keeps ahead while the steps run.
-            ahead = self.batches.peek(min(count + self.capacity, self.end - self.batches.taken))
-            for rows in ahead[len(self.changing) :]:
-                self.changing.append(self.worker.submit(self.change, self.images[rows]))
-            for place in range(count):
-                self.block[place] = self.changing.popleft().result()
-        else:
-            np.take(self.images, self.batches.peek(count), 0, self.block[:count], "clip")
-        labels = np.resize(self.labels[self.batches.peek(count)], self.block.shape[:2])
-        images = tf.experimental.dlpack.from_dlpack(self.block.__dlpack__())  # with no copy
-        return images, tf.constant(labels.astype(np.int32))
+    def peek(self, count: int) -> tuple[tf.Tensor, ...]:
+        """The pool, then rows of it and labels, of which the first `count` batches come next."""
+        rows = self.batches.peek(count)
+        labels = self.labels[rows]
+        if not self.whole:
+            self._fill(rows, self.pool[: rows.size].reshape(*rows.shape, -1))
+            rows = np.arange(rows.size)
+        size = (self.capacity, self.batches.batch_size)
+        pool = tf.experimental.dlpack.from_dlpack(self.pool.__dlpack__())  # with no copy
+        return pool, *(tf.constant(np.resize(x.astype(np.int32), size)) for x in (rows, labels))
+
+    def _fill(self, rows: np.ndarray, places: np.ndarray) -> None:
+        if not self.change:
+            np.take(self.pixels, rows, 0, places, "clip")
+            return
+        # One thread changes the batches in order, and keeps ahead while the steps run.
+        ahead = self.batches.peek(min(len(rows) + self.capacity, self.end - self.batches.taken))
+        for batch in ahead[len(self.changing) :]:
+            self.changing.append(self.worker.submit(self.change, self.images[batch]))
+        for place in places:
+            place[:] = self.changing.popleft().result().reshape(place.shape)
 
     def close(self) -> None:
         """Stop changing batches that will never be used."""
