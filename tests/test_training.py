@@ -433,7 +433,7 @@ def test_many_images_are_predicted_by_a_model_that_cannot_be_traced():
     np.testing.assert_allclose(predict(model, images)[-5:], predict(model, images[-5:]), atol=1e-5)
 
 
-@pytest.mark.parametrize("room", [1, 250])
+@pytest.mark.parametrize("room", [1, 150])
 def test_a_split_that_does_not_fit_the_pool_gives_the_same_steps(monkeypatch, room):
     assert len(DATA.train) > room
     whole = losses(epochs=2)
