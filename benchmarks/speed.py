@@ -76,8 +76,8 @@ class Saved:
         self.results = {tuple(key): timing for key, timing in map(json.loads, lines)}
 
     def key(self, entry: Entry, seed: int) -> tuple[object, ...]:
-        stamp = self.stamp if entry.side == "ours" else ""
-        return self.machine, stamp, entry.part, entry.case, entry.side, entry.version, seed
+        # The peers' results go with ours: they score with the same code, and must run beside it.
+        return self.machine, self.stamp, entry.part, entry.case, entry.side, entry.version, seed
 
     def measure(self, entry: Entry, seed: int) -> None:
         if (key := self.key(entry, seed)) in self.results:

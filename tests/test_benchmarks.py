@@ -43,7 +43,7 @@ def test_a_peer_does_the_same_work_on_a_first_call_and_a_repeat(peer, ours):
 def test_the_limit_counts_the_matrix_products(ours):
     assert ours["operations"][0] == 3 * 100 * 2 * (2 * 784 * 10)
     counts = []
-    case = unseen.Case((5,), 10, 1, images=10, filters=2)
+    case = unseen.Case((5,), 10, 1, images=10, filters=(2,))
     case.run(0, lambda model, *_, **__: counts.append(timings.operations(model)))
     assert counts == [2 * (2 * 9 * 2 * 26 * 26 + 3 * 338 * 5 + 3 * 5 * 10)]
 

@@ -79,6 +79,7 @@ def accelerate(
             forward = partial(fastpath.forward, model, dropout=rates, xla=xla)
 
         def one(done: tf.Tensor, _: tf.Tensor, losses: tf.Tensor) -> tuple[tf.Tensor, ...]:
+            # Kept apart from the work on either side, the gather copies whole images.
             images = compiler.stored(tf.gather(pool, compiler.stored(rows[done])))
             loss = step(forward, tf.reshape(tf.cast(images, "float32"), shape), labels[done])
             return done + 1, loss, tf.tensor_scatter_nd_update(losses, [[done]], [loss])
