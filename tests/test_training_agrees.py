@@ -147,7 +147,7 @@ def test_pooling_before_the_bias_and_relu_changes_nothing():
 
 
 def test_compiled_pooling_with_ties_gaps_and_a_ragged_edge():
-    """The blank background ties every window, and only its first number may learn."""
+    """The blank background ties whole windows, and only one number in each may get the slope."""
 
     def build():
         model = network(
