@@ -195,11 +195,30 @@ def test_the_next_model_reuses_the_graph_with_its_own_weights_and_rate(monkeypat
     first, second = network(), network(kernel_initializer="zeros")
     losses(first, rate=ramp(0.1), steps=3)
     kept = first.get_weights()
-    monkeypatch.setattr(acceleration, "Graph", None)
+    monkeypatch.setattr(keeping.Graph, "__init__", None)
     losses(second, rate=ramp(0.7, 50), steps=1, order="file")
     assert np.array_equal(first.get_weights()[0], kept[0])
     shares = np.bincount(DATA.train.labels[:100]) / 100
     np.testing.assert_allclose(second.get_weights()[1], 0.7 * (shares - 0.1), atol=1e-6)
+
+
+def test_a_model_with_no_input_layer_is_never_given_the_weights_of_one_like_it():
+    images = MNIST.test.images[: acceleration.CHUNK + 5]
+    for _ in range(2):
+        model = keras.Sequential([layers.Rescaling(1 / 255), layers.Flatten(), layers.Dense(10)])
+        logits = predict(model, images)
+        kernel, bias = model.get_weights()
+        np.testing.assert_allclose(logits, images.reshape(-1, 784) / 255 @ kernel + bias, atol=1e-5)
+
+
+def test_a_schedule_is_never_given_the_variable_of_one_like_it():
+    def run(rate):
+        schedule = keras.optimizers.schedules.ExponentialDecay(rate, 10, 0.5)
+        return losses(rate=schedule, steps=3)
+
+    expected = run(rate := tf.Variable(0.1))
+    rate.assign(0.5)
+    np.testing.assert_allclose(run(tf.Variable(0.1)), expected, rtol=1e-6)
 
 
 def test_past_the_limit_on_compiling_the_steps_are_the_same(monkeypatch):
@@ -229,7 +248,8 @@ def test_stop_stops_and_leaves_the_model_and_its_history_in_step(monkeypatch):
 
     def press_stop(*arguments):
         result = run(*arguments)
-        signal.raise_signal(signal.SIGINT)
+        if isinstance(result, tuple):  # from steps, and not from scoring
+            signal.raise_signal(signal.SIGINT)
         return result
 
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
@@ -439,6 +459,20 @@ def test_a_split_that_does_not_fit_the_pool_gives_the_same_steps(monkeypatch, ro
     whole = losses(epochs=2)
     monkeypatch.setattr(feeding, "POOL_BYTES", room * 28 * 28)
     np.testing.assert_allclose(losses(epochs=2), whole, rtol=1e-6)
+
+
+def test_a_pool_takes_over_the_memory_of_a_finished_run_but_not_of_a_running_one():
+    def feed(split):
+        feed = feeding.Feed(split, Batches(len(split), 100, "file", 0), 2, None)
+        assert np.array_equal(feed.peek(1)[0][:200], split.images.reshape(200, -1))
+        return feed
+
+    first, second = feed(DATA.train), feed(MNIST.test[:200])
+    first.close()
+    third = feed(MNIST.validation[:200])
+    assert np.shares_memory(first.pool, third.pool)
+    assert not np.shares_memory(second.pool, third.pool)
+    assert not np.shares_memory(feed(DATA.train).pool, third.pool)
 
 
 @pytest.mark.parametrize("dtype", ["float64", "int64"])

@@ -20,7 +20,7 @@ from keras import optimizers
 
 from . import compiler, fastpath
 from .feeding import Feed
-from .keeping import Graph, Kept
+from .keeping import Graph, Graphs
 from .schedule import Ramp, rate_of
 from .scoring import input_shape
 
@@ -33,8 +33,7 @@ CHUNK = 625  # images tested in one call, or four times as many if there are no 
 OPTIMIZERS = ("Adadelta", "Adagrad", "Adam", "AdamW", "Adamax", "Lion", "Nadam", "RMSprop", "SGD")
 
 _compiled = itertools.count()
-_steps: Kept[Graph] = Kept()
-_tests: Kept[Graph] = Kept()
+_steps, _tests = Graphs(), Graphs()
 
 
 class Steps:
@@ -136,17 +135,15 @@ def outputs_of(model: keras.Model, images: np.ndarray) -> np.ndarray:
 
     run: Callable = test
     convolves = any(weight.ndim == 4 for weight in model.weights)
-    size = CHUNK
-    if len(images) > CHUNK:
-        shape = fastpath.describe(model)
-        # A graph that cannot be kept repays its tracing only by fusing convolutions.
-        if shape or convolves:
-            size *= 1 if convolves else 4
-            inputs = (tf.TensorSpec((None, *images.shape[1:]), images.dtype),)
-            variables = model.variables
-            build = partial(Graph, test, inputs, variables)
-            with suppress(Exception):  # a layer that uses NumPy cannot be traced, but can be run
-                run = partial(_tests.get(shape and (shape, inputs), build), variables)
+    shape = fastpath.describe(model)
+    size = 4 * CHUNK if shape and not convolves else CHUNK
+    # A graph that cannot be kept repays its tracing only by fusing many images' convolutions.
+    if shape or (convolves and len(images) > CHUNK):
+        inputs = (tf.TensorSpec((None, *images.shape[1:]), images.dtype),)
+        variables = model.variables
+        build = partial(Graph, test, inputs, variables)
+        with suppress(Exception):  # a layer that uses NumPy cannot be traced, but can be run
+            run = partial(_tests.get(shape and (shape, inputs), build), variables)
     chunks = (tf.constant(images[i : i + size]) for i in range(0, len(images), size))
     return np.concatenate([np.asarray(run(chunk), np.float32) for chunk in chunks])
 

@@ -7,10 +7,10 @@ from numbers import Integral
 
 import keras
 import numpy as np
-import tensorflow as tf
 
 from ..data import Dataset, Split
-from .scoring import as_input, check_classes, is_softmax
+from .acceleration import outputs_of
+from .scoring import check_classes, input_shape, is_softmax
 
 MAX_STEPS = 100_000_000
 MAX_DEFAULT_CHECKPOINTS = 20
@@ -71,8 +71,9 @@ def check_model(model: keras.Model, split: Split) -> bool:
             f"Keras is using {keras.backend.backend()}, and the course needs TensorFlow. Unset "
             "KERAS_BACKEND, restart Python, and import mnist_course before keras."
         )
-    images = as_input(model, split.images[:: max(len(split) // 8, 1)])
-    outputs = np.asarray(model(tf.constant(images), training=False), np.float32)
+    images = split.images[:: max(len(split) // 8, 1)]
+    images = images.reshape(len(images), *input_shape(model, images))
+    outputs = outputs_of(model, images)
     check_classes(outputs, split.labels)
     if not model.trainable_variables:
         raise ValueError("The model has no weights to train. Are all of its layers frozen?")

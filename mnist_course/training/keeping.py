@@ -40,6 +40,10 @@ class Graph:
         self.captured = self.traced.captured_inputs
         self.places = {id(variable.handle): place for place, variable in enumerate(variables)}
         self.handles = [variable.handle for variable in variables]  # so that those ids stay theirs
+        self.has_others = any(
+            tensor.dtype == tf.resource and id(tensor) not in self.places
+            for tensor in self.captured
+        )
 
     def __call__(self, variables: Sequence, *inputs: tf.Tensor) -> tf.Tensor:
         swapped = [
@@ -48,3 +52,13 @@ class Graph:
         ]
         self.traced.set_external_captures(swapped)
         return self.traced(*inputs)
+
+
+class Graphs(Kept[Graph]):
+    """Keeps only graphs whose every variable can be swapped, or one model would get another's."""
+
+    def get(self, key: Hashable | None, build: Callable[[], Graph]) -> Graph:
+        graph = super().get(key, build)
+        if graph.has_others:  # such as weights that were made only as it was traced
+            self.values.pop(key, None)
+        return graph
