@@ -52,7 +52,7 @@ def augmenter(
             )
         if step == 0:
             input_shape(model, changed)
-        return changed.reshape(images.shape)
+        return changed
 
     return change
 

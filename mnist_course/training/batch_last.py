@@ -43,7 +43,7 @@ def pool(layer: layers.MaxPooling2D, x: tf.Tensor) -> tf.Tensor:
     windows = _windows(x, layer.pool_size, layer.strides)
     taps = windows.reshape(np.prod(layer.pool_size), -1)
     # For each place, the window that holds it, and which of that window's taps it is, if any.
-    window_at, tap_at = np.zeros(_places(x).size, np.int32), np.full(_places(x).size, -1, np.int32)
+    window_at, tap_at = np.full((2, np.prod(x.shape[:3])), [[0], [-1]], np.int32)
     tap_at[taps], window_at[taps] = np.indices(taps.shape)
 
     @tf.custom_gradient

@@ -3,11 +3,10 @@
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from math import prod
+from contextlib import suppress
 
 import numpy as np
 import tensorflow as tf
-from numpy.typing import DTypeLike
 
 from ..data import Split
 from .batches import Batches
@@ -17,6 +16,9 @@ Change = Callable[[np.ndarray], np.ndarray]
 POOL_BYTES = 60_000 * 28 * 28  # all of MNIST
 CHANGED_AHEAD = 2048  # images
 MOST_STEPS = 2000  # in one call
+
+# The last run's memory. Asking the system for more can take half as long as a small run.
+_spare: deque[np.ndarray] = deque(maxlen=1)
 
 
 class Feed:
@@ -33,16 +35,20 @@ class Feed:
         room = CHANGED_AHEAD if change else POOL_BYTES // self.pixels[0].nbytes
         room = max(room, batches.batch_size)
         self.capacity = min(room // batches.batch_size, MOST_STEPS)
-        dtype = np.float32 if change else self.pixels.dtype
-        self.pool = _aligned((room, self.pixels.shape[1]), dtype)
+        dtype = np.dtype(np.float32 if change else self.pixels.dtype)
+        size = room * self.pixels.shape[1] * dtype.itemsize
+        self.memory = _memory(size)
+        self.pool = self.memory[:size].view(dtype).reshape(room, -1)
         self.whole = not change and len(split) <= min(room, steps * batches.batch_size)
-        if self.whole:
-            self.pool[: len(split)] = self.pixels
         self.changing: deque[Future[np.ndarray]] = deque()
         self.worker = ThreadPoolExecutor(1)
+        held = len(split) if self.whole else 0
+        # The copying goes on while the step is traced.
+        self.copying = self.worker.submit(np.copyto, self.pool[:held], self.pixels[:held])
 
     def peek(self, count: int) -> tuple[tf.Tensor, ...]:
         """The pool, then rows of it and labels, of which the first `count` batches come next."""
+        self.copying.result()
         rows = self.batches.peek(count)
         labels = self.labels[rows]
         if not self.whole:
@@ -64,13 +70,16 @@ class Feed:
             place[:] = self.changing.popleft().result().reshape(place.shape)
 
     def close(self) -> None:
-        """Stop changing batches that will never be used."""
+        """Stop changing batches that will never be used, and leave the memory for the next run."""
         self.worker.shutdown(wait=False, cancel_futures=True)
+        if self.copying.done():
+            _spare.append(self.memory)
 
 
-def _aligned(shape: tuple[int, ...], dtype: DTypeLike) -> np.ndarray:
-    """An array at an address that TensorFlow can share: a multiple of 64."""
-    size = prod(shape) * np.dtype(dtype).itemsize
+def _memory(size: int) -> np.ndarray:
+    """At least `size` bytes, at an address that TensorFlow can share: a multiple of 64."""
+    with suppress(IndexError):
+        if len(spare := _spare.pop()) >= size:
+            return spare
     raw = np.zeros(size + 64, np.uint8)
-    start = -raw.ctypes.data % 64
-    return raw[start : start + size].view(dtype).reshape(shape)
+    return raw[-raw.ctypes.data % 64 :]
