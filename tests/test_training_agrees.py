@@ -6,10 +6,11 @@ import random
 import keras
 import numpy as np
 import pytest
+import tensorflow as tf
 from keras import layers, optimizers
 
 from mnist_course import Dataset, load, predict, ramp, train
-from mnist_course.training import fastpath
+from mnist_course.training import batch_last, fastpath
 
 # Each case compiles twice. Set this higher for a longer search.
 CASES = int(os.environ.get("MNIST_COURSE_CASES", 6))
@@ -105,6 +106,45 @@ def test_generated_models_optimisers_and_lengths(seed):
     assert_agrees(lambda: generated(seed), epochs, batch_size, smoothing=pick([0, 0.1]))
 
 
+@pytest.mark.parametrize("seed", range(CASES // 2))
+def test_generated_wide_layers_with_many_activations(seed):
+    """XLA may treat a large product differently, and merge it with the work that follows."""
+
+    def build():
+        pick = random.Random(seed).choice
+        activations = [
+            None,
+            "relu",
+            "relu6",
+            "leaky_relu",
+            "elu",
+            "gelu",
+            "silu",
+            "tanh",
+            "sigmoid",
+        ]
+
+        def options():
+            return {
+                "activation": pick(activations),
+                "use_bias": pick([True, True, False]),
+                "bias_initializer": "random_normal",
+                "kernel_regularizer": pick([None, "l2"]),
+            }
+
+        body = [layers.Conv2D(16, 4, 2, **options()), layers.Conv2D(24, 4, 2, **options())]
+        body = [*body[: seed % 2 * 2], layers.Flatten()]
+        for _ in range(2):
+            body.append(layers.Dense(pick([450, 512]), **options()))
+            body += pick([[], [], [layers.BatchNormalization()]])
+        extra = pick([{}, {"weight_decay": 0.5}, {"gradient_accumulation_steps": 2}])
+        kinds = (optimizers.SGD, {"momentum": pick([0.0, 0.9])}), (optimizers.Adam, {"epsilon": 1})
+        kind, own = pick(kinds)
+        return network(*body), kind(0.01, **own, **extra)
+
+    assert_agrees(build, epochs=4, batch_size=48)
+
+
 def test_every_fast_layer_at_once_with_a_scaled_loss_and_averaged_weights():
     def build():
         model = network(
@@ -160,6 +200,15 @@ def test_compiled_pooling_with_ties_gaps_and_a_ragged_edge():
         return model, optimizers.SGD(0.1)
 
     assert_agrees(build)
+
+
+def test_compiled_pooling_gives_the_slope_to_the_first_of_equals_as_keras_does():
+    maps = tf.constant(np.random.default_rng(0).integers(0, 2, (3, 6, 6, 2)), "float32")
+    layer = layers.MaxPooling2D((3, 2))
+    with tf.GradientTape(persistent=True) as tape:
+        tape.watch(maps)
+        ours, theirs = batch_last.pool(layer, tf.transpose(maps, batch_last.SWAP)), layer(maps)
+    assert np.array_equal(tape.gradient(ours, maps), tape.gradient(theirs, maps))
 
 
 @pytest.mark.parametrize(

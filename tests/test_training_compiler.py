@@ -17,7 +17,8 @@ model = keras.Sequential([keras.Input((28, 28)), keras.layers.Flatten(), keras.l
 train(model, load().first(100), optimizer=keras.optimizers.SGD(1e-6), steps=1)
 square = tf.ones((64, 64))
 compiled = tf.function(lambda x: x @ x, jit_compile=True).experimental_get_compiler_ir(square)
-print("ynn" in compiled("optimized_hlo"), repr(os.environ.get("XLA_FLAGS")))
+code = compiled("optimized_hlo")
+print("ynn" in code, "onednn" in code, repr(os.environ.get("XLA_FLAGS")))
 """
 
 
@@ -26,7 +27,7 @@ print("ynn" in compiled("optimized_hlo"), repr(os.environ.get("XLA_FLAGS")))
     reason="no flags are set on this kind of computer",
 )
 @pytest.mark.parametrize(
-    ("own", "printed"), [({}, "False None\n"), ({"XLA_FLAGS": ""}, "True ''\n")]
+    ("own", "printed"), [({}, "False True None\n"), ({"XLA_FLAGS": ""}, "True False ''\n")]
 )
 def test_the_flags_reach_xla_and_leave_the_environment_as_it_was(own, printed):
     """This fails with a new TensorFlow: measure the flags there, and then change MEASURED_ON."""

@@ -15,7 +15,10 @@ FLAGS = (
     "--xla_backend_extra_options=xla_cpu_disable_new_fusion_emitters,"
     "xla_cpu_disable_loop_unrolling,xla_cpu_disable_slp_vectorizer",
     f"--xla_cpu_parallel_codegen_split_count={os.cpu_count() or 1}",
-    # Eigen shares a layer's product between cores better than YNNPACK does.
+    # oneDNN's products are quicker than YNNPACK's. It gets nothing else: its other route,
+    # "onednn_custom_call", merges ELU or SiLU into a product and then gives wrong gradients.
+    "--xla_cpu_use_onednn=true",
+    "--xla_cpu_experimental_onednn_fusion_type=individual_dot",
     "--xla_cpu_experimental_ynn_fusion_type=-individual_dot",
     "--xla_cpu_prefer_vector_width=512",
 )
