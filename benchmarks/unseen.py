@@ -47,4 +47,7 @@ CASES = {
     "20 and 40 filters, pooling, 50, batch 80": Case((50,), 80, 1, filters=(20, 40)),
     "10 filters, no pooling, batch 40": Case((), 40, 1, filters=(10,), pooling=False),
     "450-60-200, batch 160": Case((450, 60, 200), 160, 4),
+    "256-128, batch 128": Case((256, 128), 128, 5),
+    "640, batch 32": Case((640,), 32, 1),
+    "16 and 16 filters, pooling, 72, batch 120": Case((72,), 120, 2, filters=(16, 16)),
 }
