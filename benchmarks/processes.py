@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import cpuinfo
 
 Result = TypeVar("Result")
+VECTORS = {"avx512f": "AVX-512", "avx2": "AVX2"}  # widest first
 
 
 def fresh(function: Callable[..., Result], *arguments: Any) -> Result:
@@ -26,8 +27,12 @@ def fresh(function: Callable[..., Result], *arguments: Any) -> Result:
 
 
 def machine() -> str:
+    cpu = cpuinfo.get_cpu_info()
+    # A virtual machine gives one name to CPUs whose vectors, and so whose speeds, differ twofold.
+    vectors = [name for flag, name in VECTORS.items() if flag in cpu.get("flags", ())]
     return (
-        f"{os.cpu_count()} cores ({cpuinfo.get_cpu_info()['brand_raw']}), {platform.system()}, "
+        f"{os.cpu_count()} cores ({', '.join([cpu['brand_raw'], *vectors[:1]])}), "
+        f"{platform.system()}, "
         f"Python {platform.python_version()}, TensorFlow {version('tensorflow')}, "
         f"Keras {version('keras')}"
     )

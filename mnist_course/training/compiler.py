@@ -4,6 +4,7 @@ import functools
 import os
 import platform
 from collections.abc import Callable
+from pathlib import Path
 
 import tensorflow as tf
 
@@ -15,13 +16,16 @@ FLAGS = (
     "--xla_backend_extra_options=xla_cpu_disable_new_fusion_emitters,"
     "xla_cpu_disable_loop_unrolling,xla_cpu_disable_slp_vectorizer",
     f"--xla_cpu_parallel_codegen_split_count={os.cpu_count() or 1}",
-    # oneDNN's products are quicker than YNNPACK's. It gets nothing else: its other route,
-    # "onednn_custom_call", merges ELU or SiLU into a product and then gives wrong gradients.
+)
+AVX512_FLAGS = (
+    # Only with AVX-512 are oneDNN's products quicker than YNNPACK's. It gets nothing else: its
+    # other route, "onednn_custom_call", gives wrong gradients for a product with ELU or SiLU.
     "--xla_cpu_use_onednn=true",
     "--xla_cpu_experimental_onednn_fusion_type=individual_dot",
     "--xla_cpu_experimental_ynn_fusion_type=-individual_dot",
     "--xla_cpu_prefer_vector_width=512",
 )
+CPU = Path("/proc/cpuinfo")
 
 
 @functools.cache
@@ -30,7 +34,8 @@ def tune() -> None:
     here = (".".join(tf.__version__.split(".")[:2]), platform.system(), platform.machine())
     if here != MEASURED_ON or "XLA_FLAGS" in os.environ:
         return
-    os.environ["XLA_FLAGS"] = " ".join(FLAGS)
+    flags = FLAGS + AVX512_FLAGS if "avx512f" in CPU.read_text() else FLAGS
+    os.environ["XLA_FLAGS"] = " ".join(flags)
     try:
         tf.function(lambda: 0, jit_compile=True, autograph=False)()
     finally:
