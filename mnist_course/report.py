@@ -26,7 +26,9 @@ def table(rows: Sequence[Mapping[Any, object]]) -> None:
 
     def line(tag: str, cells: list[str]) -> str:
         start = f'<{tag} style="text-align:left">'
-        return "<tr>" + "".join(f"{start}{html.escape(c)}</{tag}>" for c in cells) + "</tr>"
+        # A mean stays on one line with its spread.
+        escaped = (html.escape(cell).replace(" ± ", "&nbsp;±&nbsp;") for cell in cells)
+        return "<tr>" + "".join(f"{start}{cell}</{tag}>" for cell in escaped) + "</tr>"
 
     body = "".join(line("td", cells) for cells in grid[1:])
     markup = (

@@ -59,6 +59,11 @@ def test_a_script_gets_plain_text(capsys):
     assert capsys.readouterr().out == "It scores 9%.\nRate  Validation\n0.01  87.50%\n"
 
 
+def test_a_table_breaks_between_words_but_not_inside_a_mean_and_its_spread(shown):
+    page = shown(table, [{"Model": "two layers", "Misses": "5,364 ± 233"}])
+    assert ">two layers<" in page and ">5,364&nbsp;±&nbsp;233<" in page
+
+
 def test_an_answer_is_one_closed_fold_that_holds_all_its_parts(shown):
     def reveal():
         with answer():
