@@ -119,6 +119,14 @@ def test_a_narrow_grid_keeps_its_reading_order(drawn, columns):
     assert places[0].get_gridspec().ncols <= 5
 
 
+def test_axes_of_words_have_a_narrow_form():
+    figure, (left, right) = plots.canvas(1, 2)
+    left.plot(["one", "two"], [1, 2])
+    right.inset_axes((0, 0, 0.5, 0.5)).plot([3, 4], ["three", "four"])
+    small = narrow(figure)
+    assert [label.get_text() for label in small.axes[0].get_xticklabels()] == ["one", "two"]
+
+
 def test_any_layout_has_a_narrow_form():
     figure, (left, right) = plots.canvas(1, 2)
     twin = right.twinx()

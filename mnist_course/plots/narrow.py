@@ -4,6 +4,7 @@ import copy
 import textwrap
 
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 
 WIDTH = 3.6  # inches: a phone shows about 92 pixels of each
@@ -14,7 +15,9 @@ LETTER = 0.075  # inches that a letter of its title needs
 
 def narrow(wide: Figure) -> Figure:
     """A copy of a figure, WIDTH across. Columns that do not fit carry on underneath."""
-    figure = copy.deepcopy(wide)
+    # The two share their axes' units: those of an axis of words cannot be copied.
+    units = [axis.get_units() for axis in wide.findobj(Axis)]
+    figure = copy.deepcopy(wide, {id(unit): unit for unit in units})
     width, height = figure.get_size_inches()
     panels = [(axes, place) for axes in figure.axes if (place := axes.get_subplotspec())]
     rows, columns = panels[0][1].get_gridspec().get_geometry() if panels else (1, 1)
