@@ -1,5 +1,5 @@
 # The first Python that can run the course. If there is none, python3 says why it cannot.
-PYTHONS := python3 python3.14 python3.13 python3.12 python3.11 python
+PYTHONS := python3 python3.14 python
 PYTHON ?= $(shell for p in $(PYTHONS); do \
 	$$p tools/supported.py >/dev/null 2>&1 && echo $$p && exit; done; echo python3)
 BIN := .venv/bin
@@ -61,5 +61,5 @@ $(TOOLS): requirements-dev.txt $(INSTALLED)
 	touch $@
 
 $(NODE): package.json package-lock.json
-	@command -v npm >/dev/null || { echo "This needs npm, which comes with Node.js 18 or later."; exit 1; }
+	@command -v npm >/dev/null || { echo "This needs npm, which comes with Node.js 26 or later."; exit 1; }
 	npm ci

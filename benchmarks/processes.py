@@ -7,15 +7,14 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from importlib.metadata import version
-from typing import Any, TypeVar
+from typing import Any
 
 import cpuinfo
 
-Result = TypeVar("Result")
 VECTORS = {"avx512f": "AVX-512", "avx2": "AVX2"}  # widest first
 
 
-def fresh(function: Callable[..., Result], *arguments: Any) -> Result:
+def fresh[Result](function: Callable[..., Result], *arguments: Any) -> Result:
     """Call a function in a new process, where nothing has been run, traced or compiled yet.
 
     On Linux that is a copy of one which has only imported TensorFlow, to save seconds each time.

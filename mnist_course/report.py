@@ -36,7 +36,9 @@ def table(rows: Sequence[Mapping[Any, object]]) -> None:
         f"<table><thead>{line('th', grid[0])}</thead><tbody>{body}</tbody></table></div>"
     )
     widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
-    text = "\n".join("  ".join(map(str.ljust, cells, widths)).rstrip() for cells in grid)
+    text = "\n".join(
+        "  ".join(map(str.ljust, cells, widths, strict=True)).rstrip() for cells in grid
+    )
     emit(markup, label=f"Table: {', '.join(grid[0])}", text=text)
 
 

@@ -1,5 +1,7 @@
 """Saving a model without putting earlier work at risk."""
 
+from __future__ import annotations  # or inspect.signature would look for keras
+
 import itertools
 import os
 import re
@@ -12,7 +14,7 @@ if TYPE_CHECKING:
     import keras
 
 
-def save(model: "keras.Model", path: str | Path, *, replace: bool = False) -> Path:
+def save(model: keras.Model, path: str | Path, *, replace: bool = False) -> Path:
     """Save `model` as a .keras file, and return the path that now holds it.
 
     If `path` holds something else already, that stays, and the model goes beside it:
@@ -51,5 +53,5 @@ def _contents(path: Path) -> bytes | None:
         with zipfile.ZipFile(path) as archive:
             layers = re.sub(rb'"shared_object_id": \d+', b"", archive.read("config.json"))
             return layers + archive.read("model.weights.h5")
-    except (OSError, KeyError, zipfile.BadZipFile):
+    except OSError, KeyError, zipfile.BadZipFile:
         return None

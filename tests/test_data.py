@@ -66,7 +66,9 @@ def text(rows, separator=",", end="\n", cell=str):
 
 def tables(row=lambda x, y: [y, *x], head=(), prefix="mnist_", flat=FLAT, y=Y, **style):
     return {
-        f"{prefix}{part}.csv": text([*head, *map(row, flat[rows].tolist(), y[rows])], **style)
+        f"{prefix}{part}.csv": text(
+            [*head, *map(row, flat[rows].tolist(), y[rows], strict=True)], **style
+        )
         for part, rows in (("train", TRAIN), ("test", TEST))
     }
 
@@ -86,7 +88,7 @@ def folders(parts=(("", slice(70)),), name=str, content=picture, y=Y):
 
 def two_tables(labels=lambda i, y: [y], head=(), **style):
     return tables(lambda x, y: x, prefix="x_") | {
-        f"y_{part}.csv": text([*head, *map(labels, range(70)[rows], Y[rows])], **style)
+        f"y_{part}.csv": text([*head, *map(labels, range(70)[rows], Y[rows], strict=True)], **style)
         for part, rows in (("train", TRAIN), ("test", TEST))
     }
 

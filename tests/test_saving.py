@@ -31,7 +31,7 @@ def test_other_models_go_beside_the_first(tmp_path):
     models = [network(0), network(1), network(0, "tanh")]
     paths = [save(model, tmp_path / "m.keras") for model in models]
     assert [path.name for path in paths] == ["m.keras", "m-2.keras", "m-3.keras"]
-    assert all(map(holds, paths, models))
+    assert all(map(holds, paths, models, strict=True))
 
 
 def test_saving_the_same_model_again_leaves_one_file(tmp_path):

@@ -20,17 +20,17 @@ TOO_NEW = "import sys; sys.version_info = (3, 99, 0)"
 @pytest.mark.parametrize(
     ("system", "machine", "glibc", "python", "words"),
     [
-        ("Linux", "aarch64", "2.28", (3, 11), None),
+        ("Linux", "aarch64", "2.28", (3, 14), None),
         ("Darwin", "arm64", "", (3, 14), None),
-        ("Windows", "win-amd64", "", (3, 13), None),
-        ("Linux", "x86_64", "2.36", (3, 15), "3.11 to 3.14, and this is 3.15"),
-        ("Linux", "x86_64", "2.36", (3, 9), "this is 3.9"),
-        ("Linux", "x86_64", "2.17", (3, 12), "glibc 2.28"),
-        ("Linux", "x86_64", "", (3, 12), "glibc 2.28"),
-        ("Linux", "armv7l", "2.36", (3, 12), "64-bit"),
-        ("Windows", "win32", "", (3, 12), "64-bit"),
-        ("Windows", "win-arm64", "", (3, 12), "Windows on ARM"),
-        ("Darwin", "x86_64", "", (3, 12), "Intel Macs"),
+        ("Windows", "win-amd64", "", (3, 14), None),
+        ("Linux", "x86_64", "2.36", (3, 15), "needs Python 3.14, and this is 3.15"),
+        ("Linux", "x86_64", "2.36", (3, 13), "this is 3.13"),
+        ("Linux", "x86_64", "2.17", (3, 14), "glibc 2.28"),
+        ("Linux", "x86_64", "", (3, 14), "glibc 2.28"),
+        ("Linux", "armv7l", "2.36", (3, 14), "64-bit"),
+        ("Windows", "win32", "", (3, 14), "64-bit"),
+        ("Windows", "win-arm64", "", (3, 14), "Windows on ARM"),
+        ("Darwin", "x86_64", "", (3, 14), "Intel Macs"),
     ],
 )
 def test_each_obstacle_is_named(system, machine, glibc, python, words, monkeypatch):
@@ -44,10 +44,13 @@ def test_each_obstacle_is_named(system, machine, glibc, python, words, monkeypat
     assert words in said if words else not said
 
 
-def test_the_wheel_asks_for_the_same_pythons():
+def test_the_wheel_and_the_containers_ask_for_the_same_python():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    oldest, newest = SUPPORTED["OLDEST"][1], SUPPORTED["NEWEST"][1]
-    assert project["requires-python"] == f">=3.{oldest},<3.{newest + 1}"
+    minor = SUPPORTED["PYTHON"][1]
+    assert project["requires-python"] == f">=3.{minor},<3.{minor + 1}"
+    assert (ROOT / ".python-version").read_text() == f"3.{minor}\n"
+    for name in (".devcontainer/devcontainer.json", ".github/workflows/test.yml"):
+        assert f"python:3.{minor}-" in (ROOT / name).read_text()
 
 
 def test_the_build_that_pip_starts_with_stops(tmp_path):
@@ -58,7 +61,7 @@ def test_the_build_that_pip_starts_with_stops(tmp_path):
 
 
 @pytest.mark.skipif(not shutil.which("make") or os.name == "nt", reason="needs make and sh")
-@pytest.mark.parametrize("good", ["python3.12", None])
+@pytest.mark.parametrize("good", ["python3.14", None])
 def test_make_picks_a_supported_python_or_says_why_not(good, tmp_path):
     shutil.copytree(ROOT / "tools", tmp_path / "tools")
     for name in ("Makefile", "requirements.txt", "pyproject.toml"):

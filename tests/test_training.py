@@ -1,5 +1,6 @@
 """What `train` does with its arguments. test_training_agrees.py holds its arithmetic to Keras's."""
 
+import inspect
 import os
 import re
 import signal
@@ -415,6 +416,11 @@ def test_every_top_level_name_is_typed():
     source = Path(mnist_course.__file__).read_text(encoding="utf-8")
     typed = {name: home for home, name in re.findall(r"from \.(\w+) import (\w+) as", source)}
     assert typed == mnist_course._HOMES
+
+
+@pytest.mark.parametrize("name", ["evaluate", "predict", "save", "train"])
+def test_a_signature_can_be_read_without_keras_in_scope(name):
+    assert next(iter(inspect.signature(getattr(mnist_course, name)).parameters)) == "model"
 
 
 def test_another_backend_in_keras_json_and_a_lost_private_module_do_no_harm(tmp_path):

@@ -153,7 +153,7 @@ def _dirt(shape: tuple[int, ...], size: float, pen: float, rng: Rng) -> np.ndarr
         corners = np.roll([(a, b), (c, b), (c, d), (a, d)] * 2, rng.integers(4), axis=0)
         line(*corners[: rng.integers(3, 6)] + rng.normal(0, 1, 2), width=width // 2 + 1)
     else:
-        tall, wide = rng.permutation([rng.uniform(1.5, 5), rng.choice([3, 6, 20])])
+        tall, wide = rng.permutation([rng.uniform(1.5, 5), float(rng.choice([3, 6, 20]))])
         line(start, start + rng.normal(0, size, 2), width=int(size * rng.uniform(0.3, 1.3)))
         page *= (_noise(shape, tall, wide, rng) - rng.uniform(0, 1.2)).clip(0, 1)
     return page

@@ -8,8 +8,8 @@ import platform
 import sys
 import sysconfig
 
-# What TensorFlow and the other requirements are built for. See pyproject.toml's requires-python.
-OLDEST, NEWEST = (3, 11), (3, 14)
+# What TensorFlow and the other requirements are built for.
+PYTHON = (3, 14)  # the newest that TensorFlow has
 MACHINES = {"Linux": ("x86_64", "aarch64"), "Darwin": ("arm64",), "Windows": ("win-amd64",)}
 GLIBC = (2, 28)
 HELP = 'See "Setting up" in book/appendix/troubleshooting.md.'
@@ -30,9 +30,9 @@ def obstacle() -> str:
         library, version = platform.libc_ver()
         if library != "glibc" or tuple(map(int, version.split(".")[:2])) < GLIBC:
             return "The course needs a Linux with glibc {}.{} or later.".format(*GLIBC)
-    if not OLDEST <= sys.version_info[:2] <= NEWEST:
-        numbers = OLDEST + NEWEST + sys.version_info[:2]
-        return "The course needs Python {}.{} to {}.{}, and this is {}.{}.".format(*numbers)
+    if sys.version_info[:2] != PYTHON:
+        numbers = PYTHON + sys.version_info[:2]
+        return "The course needs Python {}.{}, and this is {}.{}.".format(*numbers)
     if platform.python_implementation() != "CPython" or sysconfig.get_config_var("Py_GIL_DISABLED"):
         return "TensorFlow needs the standard Python, not PyPy or a free-threaded build."
     return ""

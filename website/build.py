@@ -37,7 +37,7 @@ def run(program: str, *arguments: str | Path) -> None:
 def install_packages() -> None:
     """Install what package-lock.json pins, unless that has been done since it changed."""
     if not shutil.which("npm"):
-        raise SystemExit("Building the site needs npm, which comes with Node.js 18 or later.")
+        raise SystemExit("Building the site needs npm, which comes with Node.js 26 or later.")
     installed = MODULES / ".package-lock.json"
     if not installed.exists() or installed.stat().st_mtime < LOCK.stat().st_mtime:
         run("npm", "ci")

@@ -88,7 +88,7 @@ def as_labels(array: np.ndarray) -> np.ndarray:
         )
     if is_words(array) or array.dtype.kind not in "biufSU":
         raise DataError("has words for labels. Number the classes from 0.")
-    values = array.astype(np.float64)
+    values: np.ndarray = array.astype(np.float64)
     if values.ndim == 2:
         width = values.shape[1]
         if width > 1 and np.isin(values, (0, 1)).all() and (values.sum(axis=1) == 1).all():

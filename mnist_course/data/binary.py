@@ -53,7 +53,7 @@ def parse_npy(stream: Any) -> np.ndarray:
     short = npy.read_magic(stream) == (1, 0)
     try:
         header = npy.read_array_header_1_0(stream) if short else npy.read_array_header_2_0(stream)
-    except (SyntaxError, TokenError, TypeError):
+    except SyntaxError, TokenError, TypeError:
         raise DataError(f"has a damaged header. {AGAIN}") from None
     shape, by_column, dtype = header
     if dtype.kind not in "biufSU":

@@ -35,7 +35,7 @@ class Dataset:
     @classmethod
     def from_arrays(
         cls, images: Any, labels: Any, writers: Any = None, names: Any = None, seed: int = 0
-    ) -> "Dataset":
+    ) -> Dataset:
         """Divide your own images at random: by writer if `writers` is given.
 
         Args:
@@ -63,7 +63,7 @@ class Dataset:
         validation: Sequence[str] | None = None,
         test: Sequence[str] | None = None,
         seed: int = 0,
-    ) -> "Dataset":
+    ) -> Dataset:
         """Divide a split so that nobody's writing is in two parts.
 
         Args:
@@ -103,18 +103,18 @@ class Dataset:
         """What the classes are called, if they have names."""
         return self.train.names or self.test.names
 
-    def with_train(self, split: Split) -> "Dataset":
+    def with_train(self, split: Split) -> Dataset:
         """The same validation and test images, with `split` to learn from."""
         data = replace(self, train=split)
         names = (split[:0] + self.test[:0]).names if self.test.names else split.names
         classes = max(self.classes, count_classes(split))
         return replace(data, train=replace(split, names=names), classes=classes)
 
-    def without_validation(self) -> "Dataset":
+    def without_validation(self) -> Dataset:
         """The same data with the validation images put back in front of the training images."""
         return replace(self, train=self.validation + self.train, validation=self.validation[:0])
 
-    def first(self, count: int) -> "Dataset":
+    def first(self, count: int) -> Dataset:
         """The same data with only the first `count` training images."""
         return replace(self, train=self.train[:count])
 

@@ -67,7 +67,7 @@ def _as_stored(file: File) -> np.ndarray:
             if picture.size != (28, 28):
                 raise DataError(f"is {picture.width} × {picture.height}, not 28 × 28. {_PREPARE}")
             picture = ImageOps.exif_transpose(picture)
-        except (Image.UnidentifiedImageError, Image.DecompressionBombError, SyntaxError):
+        except Image.UnidentifiedImageError, Image.DecompressionBombError, SyntaxError:
             raise DataError(f"is damaged, or is not a 28 × 28 picture. {_PREPARE}") from None
         if (
             picture.has_transparency_data

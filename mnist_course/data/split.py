@@ -43,7 +43,7 @@ class Split:
     def __len__(self) -> int:
         return len(self.labels)
 
-    def __getitem__(self, rows: int | slice | list[int] | np.ndarray) -> "Split":
+    def __getitem__(self, rows: int | slice | list[int] | np.ndarray) -> Split:
         """Some of the images with their labels. One number gives a split of one image."""
         if isinstance(rows, str | tuple):
             raise TypeError("A Split is cut by rows, as in split[:100]. Its pixels are in .images.")
@@ -52,7 +52,7 @@ class Split:
         writers = None if self.writers is None else self.writers[rows]
         return Split(self.images[rows], self.labels[rows], writers, self.names)
 
-    def __add__(self, other: "Split") -> "Split":
+    def __add__(self, other: Split) -> Split:
         """This split and then `other`. Where only one knows its writers, the rest are ""."""
         if not isinstance(other, Split):
             raise TypeError(f"Join a Split to another, like data.train, not to {type(other)}.")

@@ -143,7 +143,7 @@ def digit_reader(answer: Answer) -> str:
         try:
             model.save(f"{folder}/model.keras")
             model = keras.saving.load_model(f"{folder}/model.keras", compile=False)
-        except (TypeError, ValueError, NotImplementedError):
+        except TypeError, ValueError, NotImplementedError:
             raise Mistake(
                 "The model cannot be saved and loaded again. Use only Keras's own layers, and "
                 "no `Lambda`."

@@ -80,7 +80,10 @@ def new_head(answer: Answer) -> str:
             "Keep every layer but the last, and put exactly one in its place.",
         )
         *kept, weights, biases = new.get_weights()
-        require(all(map(close, kept, learnt)), "The earlier layers have lost what they learnt.")
+        require(
+            all(map(close, kept, learnt, strict=False)),
+            "The earlier layers have lost what they learnt.",
+        )
         require(not close(weights, learnt[-2]), "The last layer is still the old one.")
         require(
             close(logits, features @ weights + biases, 1e-3),

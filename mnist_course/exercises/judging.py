@@ -37,7 +37,7 @@ def floats(result: Any, what: str = "Your result") -> np.ndarray:
     """A number, list, array or tensor as an array of floats."""
     try:
         return np.asarray(result, dtype=float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise Mistake(
             f"{what} is a {type(result).__name__} that is neither a number nor a grid of numbers."
         ) from None

@@ -104,7 +104,7 @@ def pixel_size(model: keras.Model) -> float:
         return np.nan
     try:
         front = keras.Model(model.inputs[0], parts[weighted[0]].input)
-    except (AttributeError, ValueError):  # those weights are inside a model of their own
+    except AttributeError, ValueError:  # those weights are inside a model of their own
         return np.nan
     ink = np.linspace(0, 255, 784).reshape(1, 28, 28)
     return float(np.abs(front(as_input(model, ink))).max())

@@ -12,7 +12,7 @@ def numbers(name: str, values: Any, axes: int) -> np.ndarray:
     """`values` as an array with that many axes, none empty, of numbers that a figure can show."""
     try:
         array = np.array(values, dtype=float)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise ValueError(f"{name} must be {FORMS[axes]}.") from None
     if array.ndim != axes or not array.size:
         raise ValueError(f"{name} must be {FORMS[axes]}, but its shape is {array.shape}.")

@@ -56,7 +56,7 @@ def _decode(picture: Image.Image) -> Image.Image:
     ImageOps.exif_transpose(picture, in_place=True)
     if picture.mode[0] in "IF":  # 16 or 32 bits, which `convert` would clip at 255
         values = np.nan_to_num(np.array(picture, np.float32), copy=False, posinf=0, neginf=0)
-        values -= min(values.min(), 0)
+        values -= values.min(initial=0)
         values *= 255 / (values.max() or 1)
         picture = Image.fromarray(values.astype(np.uint8))
     if picture.has_transparency_data:

@@ -32,7 +32,7 @@ def find_page(small: np.ndarray) -> np.ndarray:
     marks = cv2.absdiff(grey, cv2.medianBlur(grey, 41)) > 12
 
     def holds_writing(area: np.ndarray) -> bool:
-        return marks[cv2.erode(area, SQUARE) > 0].sum() > 10
+        return bool(marks[cv2.erode(area, SQUARE) > 0].sum() > 10)
 
     def promise(number: int) -> float:
         area = _closed(regions == number)

@@ -38,7 +38,7 @@ class Piece:
         """The (x, y) of each pixel on the picture."""
         return cv2.findNonZero(self.ink).reshape(-1, 2) + (self.left, self.top)
 
-    def only(self, mask: np.ndarray) -> "Piece":
+    def only(self, mask: np.ndarray) -> Piece:
         """The part of the piece under `mask`."""
         ink = self.ink * mask
         x, y, width, height = cv2.boundingRect(ink)

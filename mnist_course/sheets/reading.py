@@ -119,8 +119,8 @@ def _strokes(box: np.ndarray, band: np.ndarray) -> np.ndarray:
     pen, grain = np.percentile(box[inside], [99.5, 50])
     ink = box > max(0.3 * pen, 0.06 + 2 * grain)
     # Pieces within a millimetre of each other count as one, so that a faint stroke adds up.
-    _, groups = cv2.connectedComponents(cv2.dilate(ink.view(np.uint8), np.ones((SCALE, SCALE))))
-    weights = np.bincount(groups[ink & inside], minlength=groups.max() + 1)
+    count, groups = cv2.connectedComponents(cv2.dilate(ink.view(np.uint8), np.ones((SCALE, SCALE))))
+    weights = np.bincount(groups[ink & inside], minlength=count)
     ink &= (weights > max(0.1 * weights.max(), 2 * SCALE))[groups.astype(int)]
     if cv2.boundingRect((ink & inside).view(np.uint8))[3] < 2.5 * SCALE:
         return np.zeros_like(box)

@@ -1,15 +1,13 @@
 """Keeping a traced graph for the next model of the same shape."""
 
 from collections.abc import Callable, Hashable, Sequence
-from typing import Generic, TypeVar
 
 import tensorflow as tf
 
-Value = TypeVar("Value")
 MOST_KEPT = 32
 
 
-class Kept(Generic[Value]):
+class Kept[Value]:
     """The values most recently asked for, by key."""
 
     def __init__(self) -> None:

@@ -5,7 +5,7 @@ import tensorflow as tf
 from keras.optimizers.schedules import LearningRateSchedule
 
 
-def ramp(peak: float, steps: int | None = None, warm_up: float = 0.0) -> "Ramp":
+def ramp(peak: float, steps: int | None = None, warm_up: float = 0.0) -> Ramp:
     """A learning rate that falls in a straight line from `peak` to zero at the end of the run.
 
     Give it to an optimiser in place of a number. With `warm_up`, it first spends that share of the

@@ -1,5 +1,7 @@
 """Running a model in testing mode, and scoring what it says. Plots and figures come here too."""
 
+from __future__ import annotations  # or inspect.signature would look for keras
+
 from collections.abc import Iterator
 from math import prod
 from typing import TYPE_CHECKING, Any
@@ -17,7 +19,7 @@ if TYPE_CHECKING:
 TINY = 1e-30  # stands in for a probability of 0, whose log is not finite
 
 
-def predict(model: "keras.Model", images: ArrayLike) -> np.ndarray:
+def predict(model: keras.Model, images: ArrayLike) -> np.ndarray:
     """The model's logits (N × classes) for raw images (N × 28 × 28), with dropout off.
 
     If the model ends in a softmax, you get the logs of its probabilities, which are logits too.
@@ -30,7 +32,7 @@ def predict(model: "keras.Model", images: ArrayLike) -> np.ndarray:
     return np.log(np.maximum(outputs, TINY)) if is_softmax(model, images, outputs) else outputs
 
 
-def evaluate(model: "keras.Model", split: Split) -> Score:
+def evaluate(model: keras.Model, split: Split) -> Score:
     """The model's mean cross-entropy, misses and accuracy on one split."""
     if not isinstance(split, Split):
         raise TypeError(
@@ -43,13 +45,13 @@ def evaluate(model: "keras.Model", split: Split) -> Score:
     return Score(float(losses.mean()), int(misses), len(split))
 
 
-def as_input(model: "keras.Model", images: ArrayLike) -> np.ndarray:
+def as_input(model: keras.Model, images: ArrayLike) -> np.ndarray:
     """Images as float32, in the shape that the model takes."""
     images = np.asarray(images, np.float32)
     return images.reshape(len(images), *input_shape(model, images))
 
 
-def input_shape(model: "keras.Model", images: np.ndarray) -> tuple[int, ...]:
+def input_shape(model: keras.Model, images: np.ndarray) -> tuple[int, ...]:
     """The shape in which the model takes each of these images. Refuses those it would misread."""
     if not hasattr(model, "layers"):
         raise TypeError(f"The first argument must be a Keras model, not a {type(model).__name__}.")
@@ -77,7 +79,7 @@ def input_shape(model: "keras.Model", images: np.ndarray) -> tuple[int, ...]:
     return wanted
 
 
-def is_softmax(model: "keras.Model", images: np.ndarray, outputs: np.ndarray) -> bool:
+def is_softmax(model: keras.Model, images: np.ndarray, outputs: np.ndarray) -> bool:
     """Whether these outputs for these images are probabilities, and not just by chance."""
     import tensorflow as tf
 
@@ -108,7 +110,7 @@ def _scaled_already(images: np.ndarray) -> bool:
     return bool(0 < brightest <= 1 or (brightest < 5 and images.min() < 0))
 
 
-def _scales(model: "keras.Model", shape: tuple[int, ...]) -> bool:
+def _scales(model: keras.Model, shape: tuple[int, ...]) -> bool:
     """Whether what comes before the model's first weights shrinks raw pixels to about 1."""
     pixels = np.linspace(0, 255, prod(shape), dtype=np.float32).reshape(1, *shape)
     for part in _parts(model):
@@ -117,12 +119,12 @@ def _scales(model: "keras.Model", shape: tuple[int, ...]) -> bool:
             break
         try:
             pixels = np.asarray(part(pixels))
-        except (TypeError, ValueError):  # it needs a second input, as `x / 255` does
+        except TypeError, ValueError:  # it needs a second input, as `x / 255` does
             return "Divide" in type(part).__name__
     return bool(0 < np.ptp(pixels) < 8)
 
 
-def _parts(model: "keras.Model") -> Iterator["keras.Operation"]:
+def _parts(model: keras.Model) -> Iterator[keras.Operation]:
     for part in getattr(model, "operations", model.layers):
         if hasattr(part, "layers"):
             yield from _parts(part)
