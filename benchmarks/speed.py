@@ -111,6 +111,7 @@ def main() -> None:
     saved.measure(ceiling, SEEDS[0])
     with contextlib.suppress(KeyboardInterrupt):
         for seed in SEEDS[: arguments.repeats]:
+            saved.measure(ceiling, seed)  # afresh for each seed: one try may meet a busy moment
             for entry in every:
                 wanted = not arguments.names or {entry.part, entry.case} & {*arguments.names}
                 if wanted and not {entry.part, entry.case, entry.side} & {*arguments.skip}:
@@ -119,8 +120,8 @@ def main() -> None:
     parts: dict[str, Part] = {}
     for entry in every:
         parts.setdefault(entry.part, {}).setdefault(entry.case, {})[entry.side] = saved.runs(entry)
-    (rate,) = saved.runs(ceiling)[SEEDS[0]]["rate"]
-    text = f"{saved.machine}.\nA large matrix product runs at {rate / 1e9:.0f} GFLOP/s.\n\n"
+    rate = max(run["rate"][0] for run in saved.runs(ceiling).values())
+    text = f"{saved.machine}.\nThe best large product ran at {rate / 1e9:.0f} GFLOP/s.\n\n"
     text += report(parts, rate)
     print(f"\n{text}")
     if arguments.write:
