@@ -1,6 +1,7 @@
 """Measure the recipes on five seeds, into the file that the scoreboard and chapter 7 read.
 
-With no arguments, every recipe is measured. Measure only some on the machine that did the rest.
+With no arguments, every recipe is measured. The file holds one machine's results, so another
+machine starts it afresh. After a stop, `--changed` measures the rest.
 """
 
 import argparse
@@ -58,9 +59,12 @@ def main() -> None:
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(book):
         parser.error(f"no such recipe: {', '.join(unknown)}")
-    models = json.loads(BOARD.read_text())["models"]
-    board = {"machine": machine(), "seeds": SEEDS}
-    for name in arguments.names or (changed() if arguments.changed else book):
+    saved, board = json.loads(BOARD.read_text()), {"machine": machine(), "seeds": SEEDS}
+    same_machine = saved["machine"] == board["machine"]
+    if arguments.names and not same_machine:
+        parser.error(f"the rest were measured on {saved['machine']}. Here, measure them all.")
+    models = saved["models"] if same_machine else {}
+    for name in arguments.names or (changed() if arguments.changed and same_machine else book):
         runs = [fresh(measure, book[name], seed) for seed in SEEDS]
         models[name] = {"chapter": book[name].chapter, "digest": book[name].digest}
         models[name] |= {key: [run[key] for run in runs] for key in runs[0]}

@@ -105,6 +105,29 @@ def test_the_scoreboard_was_measured_on_the_recipes_as_they_are():
     assert not scoreboard.changed(), "Run python -m benchmarks.scoreboard --changed"
 
 
+def test_the_scoreboard_never_gives_one_machine_the_results_of_another(monkeypatch, tmp_path):
+    board = tmp_path / "scoreboard.json"
+    board.write_text(json.dumps(BOARD))
+    monkeypatch.setattr(scoreboard, "BOARD", board)
+    monkeypatch.setattr(scoreboard, "machine", lambda: "Another machine")
+
+    def run(option, measurements):
+        results = [{"parameters": 1, "misses": 7}] * measurements
+        monkeypatch.setattr(scoreboard, "fresh", lambda *_: results.pop())
+        monkeypatch.setattr(sys, "argv", ["scoreboard", option])
+        scoreboard.main()
+
+    with pytest.raises(SystemExit):
+        run("softmax-mended", 5)
+    assert json.loads(board.read_text()) == BOARD
+    with pytest.raises(IndexError):  # stopped in the second recipe
+        run("--changed", 7)
+    assert list(json.loads(board.read_text())["models"]) == ["softmax-article"]
+    run("--changed", 5 * (len(recipes()) - 1))
+    models = json.loads(board.read_text())["models"]
+    assert [model["misses"] for model in models.values()] == [[7] * 5] * len(recipes())
+
+
 def floor(page):
     """The low end of the band that a chapter holds its mended or final test accuracy to."""
     sources = [cell.source for cell in NOTEBOOKS[page] if "expect(" in cell.source]
