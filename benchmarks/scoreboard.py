@@ -1,7 +1,7 @@
 """Measure the recipes on five seeds, into the file that the scoreboard and chapter 7 read.
 
 With no arguments, every recipe is measured. The file holds one machine's results, so another
-machine starts it afresh. After a stop, `--changed` measures the rest.
+machine starts it afresh. If that fresh start is stopped, `--changed` measures the rest.
 """
 
 import argparse
